@@ -1,0 +1,2 @@
+//! Binade.
+fn main() {}
