@@ -1,0 +1,4 @@
+//! Cases that are programs.
+
+pub mod judge;
+pub mod reference;

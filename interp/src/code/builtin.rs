@@ -1,0 +1,113 @@
+//! Intrinsics and the other operations that the evaluator provides.
+
+use super::generator::{Generator, Target};
+use super::instruction::{Binary, FloatOp, Instruction, Reg, Service, Unary};
+use super::operator::by_width;
+use crate::eval::Trap;
+use crate::typed::{Builtin, IntTy, NodeId, Ty};
+
+impl Generator<'_> {
+    pub fn builtin(&mut self, node: NodeId, builtin: Builtin, operands: &[NodeId], dst: Reg) {
+        if operands.iter().any(|&operand| self.ty(operand) == Ty::NEVER) {
+            return operands.iter().for_each(|&operand| self.evaluate(operand, Target::Discard));
+        }
+        match (builtin, operands) {
+            (Builtin::Panic, []) => self.emit(node, Instruction::Trap(Trap::Panic)),
+            (Builtin::Measure, &[answer]) => self.evaluate(answer, Target::Register(dst)),
+            (Builtin::Assert | Builtin::AssertCompare(_), _) => {
+                self.assertion(node, builtin, operands)
+            }
+            (_, &[only]) => {
+                let src = self.word(only);
+                self.operation(node, builtin, self.ty(only), Binary { dst, left: src, right: src });
+            }
+            (_, &[first, second]) => {
+                let (left, right) = self.pair(first, second);
+                self.operation(node, builtin, self.ty(first), Binary { dst, left, right });
+            }
+            _ => unreachable!("the checker has counted the operands"),
+        }
+    }
+
+    fn assertion(&mut self, node: NodeId, builtin: Builtin, operands: &[NodeId]) {
+        let holds = self.asm.label();
+        let failure = match (builtin, operands) {
+            (Builtin::AssertCompare(op), &[left, right]) => {
+                self.compare(op, left, right, true, holds);
+                Instruction::Trap(Trap::of_comparison(op))
+            }
+            (_, &[condition, message]) => {
+                let (condition, message) = self.pair(condition, message);
+                self.jump_if_word(condition, 1, true, holds);
+                Instruction::Service(
+                    Binary { dst: message, left: message, right: message },
+                    Service::Panic,
+                )
+            }
+            _ => {
+                self.jump_if(operands[0], true, holds);
+                Instruction::Trap(Trap::Assertion)
+            }
+        };
+        self.emit(node, failure);
+        self.asm.bind(holds);
+    }
+
+    /// Puts in `dst` the length of the array, slice or string of type `ty` whose word is in `src`.
+    pub fn length(&mut self, ty: Ty, src: Reg, dst: Reg) {
+        let instruction = match self.types.elements(ty) {
+            Some((_, Some(length))) => Instruction::Constant(dst, length),
+            Some((_, None)) => Instruction::ShiftRight(
+                Binary { dst, left: src, right: self.asm.constant(32) },
+                IntTy::U64,
+            ),
+            None => {
+                Instruction::Service(Binary { dst, left: src, right: src }, Service::StringLength)
+            }
+        };
+        self.asm.emit(instruction);
+    }
+
+    /// A builtin whose first operand has the type `from`.
+    fn operation(&mut self, node: NodeId, builtin: Builtin, from: Ty, operands: Binary) {
+        let to = self.ty(node);
+        let unary = Unary { dst: operands.dst, src: operands.left };
+        let int = |ty: Ty| ty.as_int().expect("the checker has seen an integer");
+        let float = |op| {
+            Instruction::Float(operands, from.as_float().expect("the checker has seen a float"), op)
+        };
+        let service = |service| Instruction::Service(operands, service);
+        let instruction = match builtin {
+            Builtin::Dbg | Builtin::Println => service(Service::Print { ty: from, newline: true }),
+            Builtin::Print => service(Service::Print { ty: from, newline: false }),
+            Builtin::ToString => service(Service::ToString(from)),
+            Builtin::Panic => service(Service::Panic),
+            Builtin::Exit => service(Service::Exit),
+            Builtin::IntCast => {
+                Instruction::IntCast { operands: unary, from: int(from), to: int(to) }
+            }
+            Builtin::BitCast => Instruction::BitCast(unary, int(to)),
+            Builtin::Wrapping(op) => Instruction::Wrapping(operands, int(to), op),
+            Builtin::IntToFloat if to == Ty::F32 => Instruction::IntToF32(unary, int(from)),
+            Builtin::IntToFloat => Instruction::IntToF64(unary, int(from)),
+            Builtin::FloatToInt => float(FloatOp::ToInt(int(to))),
+            Builtin::FloatCast => float(FloatOp::Cast),
+            Builtin::Sqrt => by_width(to, Instruction::SqrtF32, Instruction::SqrtF64)(unary),
+            Builtin::Floor => float(FloatOp::Floor),
+            Builtin::Ceil => float(FloatOp::Ceil),
+            Builtin::Trunc => float(FloatOp::Trunc),
+            Builtin::Round => float(FloatOp::Round),
+            Builtin::TotalCmp => float(FloatOp::TotalCmp),
+            Builtin::Remainder => float(FloatOp::Remainder),
+            Builtin::Length => return self.length(from, operands.left, operands.dst),
+            Builtin::Slice => {
+                let length = self.types.elements(from).and_then(|(_, length)| length).unwrap_or(0);
+                Instruction::BitOr(Binary { right: self.asm.constant(length << 32), ..operands })
+            }
+            Builtin::Measure | Builtin::Assert | Builtin::AssertCompare(_) => {
+                unreachable!("`builtin` handles it")
+            }
+        };
+        self.emit(node, instruction);
+    }
+}

@@ -1,0 +1,158 @@
+//! Conditions, which are compiled as jumps.
+
+use super::assembler::Label;
+use super::generator::Generator;
+use super::instruction::{Binary, Branch, Instruction, Reg, Service, Unary};
+use super::operator::by_width;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::typed::{IntTy, NodeId, NodeKind, Ty};
+
+impl Generator<'_> {
+    /// Puts 1 in `dst` if `condition` holds, else 0.
+    pub fn truth_value(&mut self, condition: NodeId, dst: Reg) {
+        let (holds, end) = (self.asm.label(), self.asm.label());
+        self.jump_if(condition, true, holds);
+        self.asm.emit(Instruction::Constant(dst, 0));
+        self.asm.jump(end);
+        self.asm.bind(holds);
+        self.asm.emit(Instruction::Constant(dst, 1));
+        self.asm.bind(end);
+    }
+
+    /// Jumps to `label` if `condition` comes out as `when`.
+    pub fn jump_if(&mut self, condition: NodeId, when: bool, label: Label) {
+        self.scoped(|this| match *this.kind(condition) {
+            NodeKind::Constant(word) if (word != 0) == when => this.asm.jump(label),
+            NodeKind::Constant(_) => {}
+            NodeKind::Unary(UnaryOp::Not, operand) => this.jump_if(operand, !when, label),
+            NodeKind::Binary(op, left, right) if op.is_logical() => {
+                // The value of `left` that settles the whole (§4.4).
+                let decisive = op == BinaryOp::Or;
+                let past = (decisive != when).then(|| this.asm.label());
+                this.jump_if(left, decisive, past.unwrap_or(label));
+                this.jump_if(right, when, label);
+                past.into_iter().for_each(|past| this.asm.bind(past));
+            }
+            NodeKind::Binary(op, left, right) if op.is_comparison() => {
+                this.compare(op, left, right, when, label)
+            }
+            _ => {
+                let src = this.word(condition);
+                this.jump_if_word(src, 1, when, label);
+            }
+        });
+    }
+
+    /// Jumps to `label` if whether `src` holds `word` comes out as `when`.
+    pub fn jump_if_word(&mut self, src: Reg, word: u64, when: bool, label: Label) {
+        self.jump_if_within(src, word, 0, when, label);
+    }
+
+    fn jump_if_within(&mut self, src: Reg, least: u64, span: u64, when: bool, label: Label) {
+        // What lies outside one wrapping range lies inside another.
+        let (least, span) = match (when, (!span).checked_sub(1)) {
+            (true, _) => (least, span),
+            (false, Some(rest)) => (least.wrapping_add(span).wrapping_add(1), rest),
+            (false, None) => return,
+        };
+        self.asm.emit(Instruction::JumpIfWithin { src, target: label.0, least, span });
+    }
+
+    /// Jumps to `label` if `left op right` comes out as `when`.
+    pub fn compare(&mut self, op: BinaryOp, left: NodeId, right: NodeId, when: bool, label: Label) {
+        let ty = if self.ty(right) == Ty::NEVER { Ty::NEVER } else { self.ty(left) };
+        let (op, when) =
+            if op == BinaryOp::NotEqual { (BinaryOp::Equal, !when) } else { (op, when) };
+        if let (Some(int), &NodeKind::Constant(word)) = (ty.as_int(), self.kind(right)) {
+            let src = self.word(left);
+            return self.compare_with_constant(op, int, src, word, when, label);
+        }
+        let (left, right) = self.pair(left, right);
+        let (op, left, right) = match op {
+            BinaryOp::Greater => (BinaryOp::Less, right, left),
+            BinaryOp::GreaterEqual => (BinaryOp::LessEqual, right, left),
+            _ => (op, left, right),
+        };
+        let branch = Branch { left, right, when, target: label.0 };
+        match (op, ty.as_int(), ty.as_float()) {
+            // No float comparison is the negation of another (3.12:27).
+            (BinaryOp::Less, _, Some(_)) => {
+                self.asm.emit(
+                    by_width(ty, Instruction::JumpIfLessF32, Instruction::JumpIfLessF64)(branch),
+                );
+            }
+            (BinaryOp::LessEqual, _, Some(_)) => {
+                self.asm.emit(by_width(
+                    ty,
+                    Instruction::JumpIfAtMostF32,
+                    Instruction::JumpIfAtMostF64,
+                )(branch));
+            }
+            (_, _, Some(_)) => self.asm.emit(by_width(
+                ty,
+                Instruction::JumpIfEqualF32,
+                Instruction::JumpIfEqualF64,
+            )(branch)),
+            (BinaryOp::Less, Some(int), _) => self.jump_if_less(int, branch),
+            (BinaryOp::LessEqual, Some(int), _) => {
+                self.jump_if_less(int, Branch { left: right, right: left, when: !when, ..branch });
+            }
+            _ if self.types.is_aggregate(ty) || ty.is_string() || self.types.size(ty) == 0 => {
+                let dst = self.asm.register();
+                self.asm
+                    .emit(Instruction::Service(Binary { dst, left, right }, Service::Equal(ty)));
+                self.jump_if_word(dst, 1, when, label);
+            }
+            _ => self.asm.emit(Instruction::JumpIfEqual(branch)),
+        }
+    }
+
+    fn compare_with_constant(
+        &mut self,
+        op: BinaryOp,
+        ty: IntTy,
+        src: Reg,
+        word: u64,
+        when: bool,
+        label: Label,
+    ) {
+        let up_to = |word: u64| word.wrapping_sub(ty.min() as u64);
+        let from = |word: u64| (ty.max() as u64).wrapping_sub(word);
+        match op {
+            BinaryOp::Less if when && self.asm.in_loop() => {
+                let right = self.asm.constant(word);
+                self.jump_if_less(ty, Branch { left: src, right, when, target: label.0 });
+            }
+            BinaryOp::Less => self.jump_if_within(src, word, from(word), !when, label),
+            BinaryOp::GreaterEqual => self.jump_if_within(src, word, from(word), when, label),
+            BinaryOp::Greater => {
+                self.jump_if_within(src, ty.min() as u64, up_to(word), !when, label)
+            }
+            BinaryOp::LessEqual => {
+                self.jump_if_within(src, ty.min() as u64, up_to(word), when, label)
+            }
+            _ => self.jump_if_word(src, word, when, label),
+        }
+    }
+
+    /// Emits the comparison, merged with an `i += 1` just before it.
+    pub fn jump_if_less(&mut self, ty: IntTy, branch: Branch) {
+        let Branch { left: counter, right: limit, when, target } = branch;
+        let counts = |last| match last {
+            Instruction::Increment(Unary { dst, src }, greatest)
+                if when && dst == counter && src == counter =>
+            {
+                Some(greatest)
+            }
+            _ => None,
+        };
+        let instruction = match self.asm.take_last(counts) {
+            Some(greatest) => {
+                Instruction::Count { counter, limit, signed: ty.is_signed(), target, greatest }
+            }
+            None if ty == IntTy::U64 => Instruction::JumpIfLessU64(branch),
+            None => Instruction::JumpIfLess(branch),
+        };
+        self.asm.emit(instruction);
+    }
+}

@@ -1,0 +1,12 @@
+//! The checked program: types with their layouts, and bodies in which every name is resolved and
+//! every expression has a type.
+
+mod number;
+mod tree;
+mod types;
+
+pub use number::{FloatTy, IntTy};
+pub use tree::{
+    Arm, Body, Builtin, InstanceId, Literal, Local, LocalId, Node, NodeId, NodeKind, Pattern,
+};
+pub use types::{Field, Record, TooBig, Ty, TyKind, Types};
