@@ -1,0 +1,108 @@
+//! Rounding to an integral value (§14.5), and conversion to and from integers (§14.6).
+
+use super::round::Rounded;
+use super::{Engine, Layout, Number, Outcome, Screening, Unpacked};
+use crate::word::Uint;
+use crate::{Env, Flags, IntegerFormat, ToInt};
+
+impl<L: Layout<Word = W>, W: Uint> Engine<L> {
+    #[inline(always)]
+    pub fn round_to_integral(self, bits: W, env: &Env) -> Outcome<L> {
+        let (format, value) = (self.format(), self.unpack_normal(bits));
+        // Where the whole top binade is integral, no result can overflow.
+        if !self.is_ordinary(bits) || format.emax < format.precision as i32 {
+            return self.round_to_integral_any(bits, env);
+        }
+        let places = (value.exponent + 1).min(format.precision as i32);
+        let Rounded { units, flags } = value.round_to_any(places, env.rounding);
+        // A magnitude below 1 gives 0 or 1 units of 1, and any other keeps its binade or carries.
+        let rank =
+            self.rank_of(value.exponent.max(0), units << (format.precision - places.max(1) as u32));
+        (
+            W::select(units.is_zero(), self.zero(value.negative), self.pack(value.negative, rank)),
+            flags,
+        )
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn round_to_integral_any(self, bits: W, env: &Env) -> Outcome<L> {
+        self.on_numbers([bits], env, |[number]| match number {
+            Number::Finite(value) if value.exponent < self.precision() as i32 => {
+                let Rounded { units, flags } = value.round_to_any(value.exponent + 1, env.rounding);
+                if units.is_zero() {
+                    return (self.zero(value.negative), flags);
+                }
+                let (bits, range) = self.deliver_unlimited(
+                    Number::Finite(Unpacked::normalize(value.negative, units, 0)),
+                    env,
+                );
+                (bits, if range.contains(Flags::OVERFLOW) { range } else { flags })
+            }
+            _ => self.deliver_unlimited(number, env),
+        })
+    }
+
+    /// Converts to two's complement in the low bits of an `I`.
+    #[inline(always)]
+    pub fn to_int<I: Uint>(self, bits: W, integer: IntegerFormat, env: &Env) -> (ToInt<I>, Flags) {
+        if !self.is_ordinary(bits) {
+            return self.to_int_any(bits, integer, env);
+        }
+        Self::finite_to_int(self.unpack_normal(bits), integer, env)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn to_int_any<I: Uint>(self, bits: W, integer: IntegerFormat, env: &Env) -> (ToInt<I>, Flags) {
+        let mut seen = Screening::NEW;
+        let (outcome, flags) = match self.read(bits, &mut seen, env) {
+            _ if !seen.is_clean() => (ToInt::Nan, Flags::INVALID),
+            Number::Zero(_) => (ToInt::Value(I::ZERO), Flags::NONE),
+            Number::Finite(value) => Self::finite_to_int(value, integer, env),
+            Number::Infinite(negative) => (ToInt::OutOfRange { negative }, Flags::INVALID),
+        };
+        (outcome, seen.flags(flags, env))
+    }
+
+    #[inline(always)]
+    fn finite_to_int<I: Uint>(
+        value: Unpacked<W>,
+        integer: IntegerFormat,
+        env: &Env,
+    ) -> (ToInt<I>, Flags) {
+        let (negative, places) = (value.negative, value.exponent + 1);
+        let out_of_range = (ToInt::OutOfRange { negative }, Flags::INVALID);
+        if places > integer.width as i32 {
+            return out_of_range;
+        }
+        let (magnitude, flags) = if places < W::BITS as i32 {
+            let Rounded { units, flags } = value.round_to_any(places, env.rounding);
+            if W::BITS > I::BITS && units.has_bit(I::BITS) {
+                return out_of_range;
+            }
+            (units.resize(), flags)
+        } else {
+            (value.significand.resize::<I>() << (places as u32 - W::BITS), Flags::NONE)
+        };
+        if integer.limit::<I>(negative).is_below(magnitude) {
+            return out_of_range;
+        }
+        (ToInt::Value(magnitude.negate_if(negative)), flags)
+    }
+
+    /// Converts from the low bits of an `I`.
+    #[inline(always)]
+    pub fn convert_integer<I: Uint>(
+        self,
+        bits: I,
+        integer: IntegerFormat,
+        env: &Env,
+    ) -> Outcome<L> {
+        let (negative, magnitude) = integer.split(bits);
+        if magnitude.is_zero() {
+            return (W::ZERO, Flags::NONE);
+        }
+        self.round_unlimited(Unpacked::normalize(negative, magnitude, 0).resize(), env)
+    }
+}

@@ -1,0 +1,172 @@
+//! Reading operands of any class: NaNs, unsupported encodings and subnormals (§13).
+
+use super::{Engine, Layout, Outcome, Unpacked};
+use crate::word::Uint;
+use crate::{Class, Env, Flags, NanPropagation};
+
+/// An operand that is not a NaN. A zero and an infinity hold their sign.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Number<W> {
+    Zero(bool),
+    Finite(Unpacked<W>),
+    Infinite(bool),
+}
+
+impl<W: Uint> Number<W> {
+    #[inline(always)]
+    pub fn is_negative(self) -> bool {
+        match self {
+            Self::Zero(negative)
+            | Self::Infinite(negative)
+            | Self::Finite(Unpacked { negative, .. }) => negative,
+        }
+    }
+
+    #[inline(always)]
+    pub fn negate_if(self, flip: bool) -> Self {
+        match self {
+            Self::Zero(negative) => Self::Zero(negative ^ flip),
+            Self::Finite(value) => {
+                Self::Finite(Unpacked { negative: value.negative ^ flip, ..value })
+            }
+            Self::Infinite(negative) => Self::Infinite(negative ^ flip),
+        }
+    }
+}
+
+/// A quiet NaN apart from any format.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nan<W> {
+    pub negative: bool,
+    /// The fraction, moved to the top of the word. Its first bit is ignored.
+    pub fraction: W,
+}
+
+/// The operands of an operation, as far as they have been read.
+pub(crate) struct Screening<W> {
+    /// The NaN operand that propagates.
+    chosen: Option<W>,
+    signaling: bool,
+    unsupported: bool,
+    subnormal: bool,
+}
+
+impl<W: Uint> Screening<W> {
+    pub const NEW: Self =
+        Self { chosen: None, signaling: false, unsupported: false, subnormal: false };
+
+    /// Tells whether every operand is a number.
+    #[inline(always)]
+    pub fn is_clean(&self) -> bool {
+        self.chosen.is_none() & !self.unsupported
+    }
+
+    /// Tells whether an operand is a signaling NaN or is unsupported.
+    #[inline(always)]
+    pub fn is_invalid(&self) -> bool {
+        self.signaling | self.unsupported
+    }
+
+    #[inline(always)]
+    pub fn has_unsupported(&self) -> bool {
+        self.unsupported
+    }
+
+    /// Adds to the `flags` of an operation those that its operands raise.
+    #[inline(always)]
+    pub fn flags(&self, flags: Flags, env: &Env) -> Flags {
+        let flags = flags | Flags::INVALID.when(self.is_invalid());
+        let overruled = !self.is_clean() | flags.intersects(Flags::INVALID | Flags::DIVIDE_BY_ZERO);
+        if self.subnormal { flags | env.denormal_flag(overruled) } else { flags }
+    }
+}
+
+impl<L: Layout<Word = W>, W: Uint> Engine<L> {
+    /// Reads the next operand. One that is not a number is noted, and reads as a zero.
+    #[inline(always)]
+    pub fn read(self, bits: W, seen: &mut Screening<W>, env: &Env) -> Number<W> {
+        let negative = self.sign_bit(bits);
+        match self.classify(bits) {
+            Class::Normal => return Number::Finite(self.unpack_normal(bits)),
+            Class::Infinite => return Number::Infinite(negative),
+            Class::Zero => {}
+            Class::Subnormal => {
+                seen.subnormal = true;
+                if !env.denormals_are_zero {
+                    return Number::Finite(self.unpack(bits));
+                }
+            }
+            Class::Unsupported => seen.unsupported = true,
+            class @ (Class::QuietNan | Class::SignalingNan) => {
+                let signaling = class == Class::SignalingNan;
+                let displaces = |earlier: W| match env.nan.propagation {
+                    NanPropagation::First | NanPropagation::DefaultNan => false,
+                    NanPropagation::SignalingFirst => signaling && !seen.signaling,
+                    // The quiet bit leads the fraction, so a quiet NaN outranks a signaling one.
+                    NanPropagation::LargerSignificand => {
+                        self.magnitude(earlier).is_below(self.magnitude(bits))
+                            || self.magnitude(earlier) == bits
+                    }
+                };
+                if seen.chosen.is_none_or(displaces) {
+                    seen.chosen = Some(bits);
+                }
+                seen.signaling |= signaling;
+            }
+        }
+        Number::Zero(negative)
+    }
+
+    /// Runs `operation` on operands that are all numbers, and otherwise gives the NaN of `env`.
+    #[inline(always)]
+    pub fn on_numbers<const N: usize>(
+        self,
+        operands: [W; N],
+        env: &Env,
+        operation: impl FnOnce([Number<W>; N]) -> Outcome<L>,
+    ) -> Outcome<L> {
+        let (mut seen, mut numbers) = (Screening::NEW, [Number::Zero(false); N]);
+        for index in 0..N {
+            numbers[index] = self.read(operands[index], &mut seen, env);
+        }
+        let (bits, flags) = if seen.is_clean() {
+            operation(numbers)
+        } else {
+            self.nan(self.propagated(&seen, env))
+        };
+        (bits, seen.flags(flags, env))
+    }
+
+    /// Returns the NaN that results from operands that are not all numbers.
+    #[inline(always)]
+    pub fn propagated<T: Uint>(self, seen: &Screening<W>, env: &Env) -> Nan<T> {
+        match seen.chosen {
+            Some(bits)
+                if !seen.unsupported && env.nan.propagation != NanPropagation::DefaultNan =>
+            {
+                Nan {
+                    negative: self.is_negative(bits),
+                    fraction: (self.payload_bits(bits) << (W::BITS + 1 - self.precision())).top(),
+                }
+            }
+            _ => Nan { negative: env.nan.default_negative, fraction: T::ZERO },
+        }
+    }
+
+    /// Encodes a NaN, with as much of its payload as fits.
+    #[inline(always)]
+    pub fn nan(self, nan: Nan<W>) -> Outcome<L> {
+        if !self.format().has_nan() {
+            return (W::ZERO, Flags::INVALID);
+        }
+        let fraction = (nan.fraction | W::bit(W::BITS - 1)) >> (W::BITS + 1 - self.precision());
+        let fraction = if self.format().has_infinity() { fraction } else { W::ZERO };
+        (self.beyond_finite(nan.negative) | fraction, Flags::NONE)
+    }
+
+    /// Returns the outcome of an invalid operation.
+    #[inline(always)]
+    pub fn invalid(self, env: &Env) -> Outcome<L> {
+        (self.nan(Nan { negative: env.nan.default_negative, fraction: W::ZERO }).0, Flags::INVALID)
+    }
+}

@@ -1,0 +1,151 @@
+//! Rounding to a binary format, with overflow and underflow (§12).
+
+use super::{Engine, Layout, Number, Outcome, Unpacked};
+use crate::word::Uint;
+use crate::{Env, Flags, Rounding, Tininess};
+
+/// A magnitude rounded to a whole number of units.
+#[derive(Clone, Copy)]
+pub(crate) struct Rounded<W> {
+    pub units: W,
+    pub flags: Flags,
+}
+
+impl<W: Uint> Unpacked<W> {
+    /// Rounds to the leading `places` bits, of which there are at least 1 and fewer than a word has.
+    #[inline(always)]
+    pub fn round_to(self, places: u32, rounding: Rounding) -> Rounded<W> {
+        self.finish(
+            self.significand >> (W::BITS - places),
+            (self.significand << places).top_sticky(),
+            rounding,
+        )
+    }
+
+    /// As [`round_to`](Self::round_to), but the unit may lie above the leading bit.
+    #[inline(always)]
+    pub fn round_to_any(self, places: i32, rounding: Rounding) -> Rounded<W> {
+        let kept = places.max(0) as u32;
+        let rest = u64::select(places < 0, 1, (self.significand << kept).top_sticky());
+        self.finish(self.significand >> 1 >> (W::BITS - 1 - kept), rest, rounding)
+    }
+
+    #[inline(always)]
+    fn finish(self, kept: W, rest: u64, rounding: Rounding) -> Rounded<W> {
+        let up = rounding.rounds_up(self.negative, kept.has_bit(0), rest);
+        Rounded { units: kept.wrapping_add(W::from_bool(up)), flags: Flags::rounded(rest != 0, up) }
+    }
+}
+
+impl<L: Layout<Word = W>, W: Uint> Engine<L> {
+    /// Rounds a value to the format.
+    #[inline(always)]
+    pub fn round(self, value: Unpacked<W>, env: &Env) -> Outcome<L> {
+        let format = self.format();
+        // Below the top binade nothing can overflow, even with a carry.
+        let inside = ((value.exponent - format.emin) as u32) < (format.emax - format.emin) as u32;
+        if !inside || env.precision.is_some() {
+            return self.round_at_edge(value.negative, value.exponent, value.significand, env);
+        }
+        let rounded = value.round_to(format.precision, env.rounding);
+        (self.pack(value.negative, self.rank_of(value.exponent, rounded.units)), rounded.flags)
+    }
+
+    /// Takes the fields apart so that they travel in registers.
+    #[cold]
+    #[inline(never)]
+    fn round_at_edge(self, negative: bool, exponent: i32, significand: W, env: &Env) -> Outcome<L> {
+        let value = Unpacked { negative, exponent, significand };
+        match env.precision {
+            None => self.round_with_precision(value, self.precision(), env),
+            Some(_) => self.round_with_precision(value, self.limited_precision(env), env),
+        }
+    }
+
+    #[inline(always)]
+    pub fn limited_precision(self, env: &Env) -> u32 {
+        env.precision.map_or(self.precision(), |limit| limit.get().min(self.precision()))
+    }
+
+    /// Rounds any value to `precision` bits, whatever limit `env` has.
+    #[inline(always)]
+    pub fn round_with_precision(self, value: Unpacked<W>, precision: u32, env: &Env) -> Outcome<L> {
+        let (format, negative) = (self.format(), value.negative);
+        let unused = format.precision - precision;
+        let unbounded = value.round_to(precision, env.rounding);
+        if value.exponent >= format.emin {
+            let rank = self.rank_of(value.exponent.min(format.emax), unbounded.units << unused);
+            if value.exponent > format.emax || self.largest_rank(precision).is_below(rank) {
+                return self.overflow(negative, precision, env);
+            }
+            return (self.pack(negative, rank), unbounded.flags);
+        }
+        let reaches_normal =
+            (value.exponent == format.emin - 1) & unbounded.units.has_bit(precision);
+        let tiny = (env.tininess == Tininess::BeforeRounding) | !reaches_normal;
+        if env.flush_to_zero && tiny {
+            return (
+                self.zero(negative),
+                Flags::UNDERFLOW | Flags::TINY | Flags::INEXACT.when(env.flush_is_inexact),
+            );
+        }
+        let Rounded { units, flags } =
+            value.round_to_any(precision as i32 - (format.emin - value.exponent), env.rounding);
+        let flags = flags
+            | Flags::TINY.when(tiny)
+            | Flags::UNDERFLOW.when(tiny & flags.contains(Flags::INEXACT));
+        (
+            self.pack(negative & (format.has_negative_zero() || !units.is_zero()), units << unused),
+            flags,
+        )
+    }
+
+    #[inline(always)]
+    fn overflow(self, negative: bool, precision: u32, env: &Env) -> Outcome<L> {
+        // An overflow goes outward in the directions that round up an odd magnitude past its midpoint.
+        let outward = env.rounding.rounds_up(negative, true, u64::MAX)
+            & !env.saturate
+            & self.format().has_nan();
+        let bits = W::select(
+            outward,
+            self.beyond_finite(negative),
+            self.pack(negative, self.largest_rank(precision)),
+        );
+        (bits, Flags::OVERFLOW | Flags::rounded(true, outward & self.format().has_infinity()))
+    }
+
+    /// Encodes an exact infinity, or what stands for it.
+    #[inline(always)]
+    pub fn infinity(self, negative: bool, env: &Env) -> W {
+        if env.saturate || !self.format().has_nan() {
+            return self.pack(negative, self.largest_rank(self.limited_precision(env)));
+        }
+        self.beyond_finite(negative)
+    }
+
+    /// Encodes any number.
+    #[inline(always)]
+    pub fn deliver(self, number: Number<W>, env: &Env) -> Outcome<L> {
+        match number {
+            Number::Zero(negative) => (self.zero(negative), Flags::NONE),
+            Number::Finite(value) => self.round(value, env),
+            Number::Infinite(negative) => (self.infinity(negative, env), Flags::NONE),
+        }
+    }
+
+    /// As [`round`](Self::round), for the operations that ignore a limit on precision.
+    #[inline(always)]
+    pub fn round_unlimited(self, value: Unpacked<W>, env: &Env) -> Outcome<L> {
+        if env.precision.is_some() {
+            return self.deliver_unlimited(Number::Finite(value), env);
+        }
+        self.round(value, env)
+    }
+
+    /// As [`deliver`](Self::deliver), for the operations that ignore a limit on precision.
+    #[cold]
+    #[inline(never)]
+    pub fn deliver_unlimited(self, number: Number<W>, env: &Env) -> Outcome<L> {
+        self.deliver(number, &env.with_precision(None))
+    }
+}

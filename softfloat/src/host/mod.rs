@@ -1,0 +1,8 @@
+//! The floating-point unit of the host. All the `unsafe` code of the library is here.
+#![allow(unsafe_code)]
+
+#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
+mod unit;
+
+pub(crate) use unit::{is_in_default_state, pin_f32, pin_f64, sqrt_f32, sqrt_f64};

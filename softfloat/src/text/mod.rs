@@ -1,0 +1,37 @@
+//! Conversion between binary formats and text (§15).
+//!
+//! Parsing and shortest printing multiply by a power of ten that is one limb longer than the word.
+//! Where that leaves the answer in doubt, and for printing to a given length, [`expansion`] produces
+//! the true digits.
+
+mod expansion;
+mod natural;
+mod parse;
+mod power;
+mod scan;
+mod shortest;
+
+pub use scan::ParseError;
+pub use shortest::{Shortest, Tie};
+
+/// Returns floor(log10(2^`exponent`) + `offset` / 2^64). For any exponent of a format the error of the
+/// constant, below 2^-35, is less than the distance from log10(2^`exponent`) to an integer.
+#[inline(always)]
+fn floor_log10_pow2(exponent: i32, offset: i64) -> i32 {
+    const LOG10_2: i128 = 0x4D10_4D42_7DE7_FBCC;
+    ((i128::from(exponent) * LOG10_2 + i128::from(offset)) >> 64) as i32
+}
+
+/// Eight ASCII zeros.
+const ZEROS: u64 = 0x3030_3030_3030_3030;
+
+/// Returns the eight digits of a number below 10^8, one to a byte, the first in the lowest byte.
+#[inline(always)]
+fn eight_digits(number: u32) -> u64 {
+    // Each step splits every lane in two, dividing by multiplication.
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (twos * 103) >> 10 & 0x000F_000F_000F_000F;
+    tens | (twos - 10 * tens) << 8
+}

@@ -1,0 +1,201 @@
+//! The unsigned integers in which the engine computes.
+//!
+//! Each algorithm is written once over [`Word`]. A format uses the shortest word that holds its
+//! encoding and leaves [`HEADROOM`] bits beyond its precision.
+
+mod limbs;
+mod native;
+
+use core::fmt::Debug;
+use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+pub use limbs::Limbs;
+
+/// The bits that a word has beyond the precision of any format computed in it.
+pub const HEADROOM: u32 = 8;
+
+/// The word that serves every format.
+pub type Widest = Limbs<9>;
+
+/// An unsigned integer of a whole number of 64-bit limbs. A shift must be shorter than `BITS`.
+pub trait Uint:
+    'static
+    + Copy
+    + Eq
+    + Debug
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// The limbs, least significant first.
+    type Array: Copy + AsRef<[u64]> + AsMut<[u64]>;
+    const LIMBS: usize;
+    const BITS: u32 = 64 * Self::LIMBS as u32;
+    const ZERO: Self;
+
+    fn to_limbs(self) -> Self::Array;
+    fn from_limbs(limbs: Self::Array) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_sub(self, other: Self) -> Self;
+    fn is_below(self, other: Self) -> bool;
+    fn leading_zeros(self) -> u32;
+
+    /// Shifts right by any distance, and sets the lowest bit if a set bit is lost.
+    fn shr_sticky(self, distance: u32) -> Self;
+
+    /// Chooses without a branch: the conditions of arithmetic are too random to predict.
+    fn select(condition: bool, yes: Self, no: Self) -> Self;
+
+    #[inline(always)]
+    fn from_fn(mut limb: impl FnMut(usize) -> u64) -> Self {
+        let mut limbs = Self::ZERO.to_limbs();
+        for index in 0..Self::LIMBS {
+            limbs.as_mut()[index] = limb(index);
+        }
+        Self::from_limbs(limbs)
+    }
+
+    /// Returns a limb, or zero for any index beyond the last.
+    #[inline(always)]
+    fn limb(self, index: usize) -> u64 {
+        if index < Self::LIMBS { self.to_limbs().as_ref()[index] } else { 0 }
+    }
+
+    #[inline(always)]
+    fn from_u64(value: u64) -> Self {
+        value.resize()
+    }
+
+    /// Takes as many of the low limbs as fit.
+    #[inline(always)]
+    fn from_slice(limbs: &[u64]) -> Self {
+        Self::from_fn(|index| limbs.get(index).copied().unwrap_or(0))
+    }
+
+    /// Extends with zeros, or drops high limbs.
+    #[inline(always)]
+    fn resize<T: Uint>(self) -> T {
+        T::from_slice(self.to_limbs().as_ref())
+    }
+
+    /// Keeps the top limb on top: appends zeros, or drops low limbs.
+    #[inline(always)]
+    fn top<T: Uint>(self) -> T {
+        T::from_fn(|index| self.limb((index + Self::LIMBS).wrapping_sub(T::LIMBS)))
+    }
+
+    /// As [`top`](Self::top), and sets the lowest bit if a set bit is dropped.
+    #[inline(always)]
+    fn top_sticky<T: Uint>(self) -> T {
+        let mut lost = 0;
+        for index in 0..Self::LIMBS.saturating_sub(T::LIMBS) {
+            lost |= self.limb(index);
+        }
+        self.top::<T>() | T::from_bool(lost != 0)
+    }
+
+    #[inline(always)]
+    fn from_bool(value: bool) -> Self {
+        Self::from_u64(value.into())
+    }
+
+    /// Returns 2^`position`.
+    #[inline(always)]
+    fn bit(position: u32) -> Self {
+        Self::from_u64(1).field_at(position)
+    }
+
+    /// Returns 2^`count` - 1, for a `count` from 1 to `BITS`.
+    #[inline(always)]
+    fn ones(count: u32) -> Self {
+        !Self::ZERO >> (Self::BITS - count)
+    }
+
+    /// Shifts left a value of one limb.
+    #[inline(always)]
+    fn field_at(self, position: u32) -> Self {
+        self << position
+    }
+
+    /// Returns the 64 bits from `position` up.
+    #[inline(always)]
+    fn window(self, position: u32) -> u64 {
+        (self >> position).limb(0)
+    }
+
+    #[inline(always)]
+    fn has_bit(self, position: u32) -> bool {
+        self.window(position) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self == Self::ZERO
+    }
+
+    /// Returns the two's complement if `condition` holds.
+    #[inline(always)]
+    fn negate_if(self, condition: bool) -> Self {
+        let mask = Self::from_fn(|_| u64::from(condition).wrapping_neg());
+        (self ^ mask).wrapping_sub(mask)
+    }
+
+    /// Returns the low limbs of the product.
+    #[inline(always)]
+    fn multiply<B: Uint, P: Uint>(self, other: B) -> P {
+        let (left, right) = (self.to_limbs(), other.to_limbs());
+        let mut limbs = P::ZERO.to_limbs();
+        let product = limbs.as_mut();
+        for row in 0..B::LIMBS {
+            let mut carry = 0;
+            for column in 0..Self::LIMBS {
+                if let Some(sum) = product.get_mut(row + column) {
+                    (*sum, carry) =
+                        left.as_ref()[column].carrying_mul_add(right.as_ref()[row], *sum, carry);
+                }
+            }
+            if let Some(last) = product.get_mut(row + Self::LIMBS) {
+                *last = carry;
+            }
+        }
+        P::from_limbs(limbs)
+    }
+
+    /// Returns the quotient and the remainder by one limb.
+    #[inline(always)]
+    fn divide_by_limb(self, divisor: u64) -> (Self, u64) {
+        let mut limbs = self.to_limbs();
+        let mut remainder = 0;
+        for limb in limbs.as_mut().iter_mut().rev() {
+            let dividend = u128::from(remainder) << 64 | u128::from(*limb);
+            let quotient = (dividend / u128::from(divisor)) as u64;
+            (*limb, remainder) = (quotient, limb.wrapping_sub(quotient.wrapping_mul(divisor)));
+        }
+        (Self::from_limbs(limbs), remainder)
+    }
+}
+
+/// An integer that holds encodings and significands.
+pub trait Word: Uint {
+    /// Twice as long: it holds a product.
+    type Wide: Uint;
+    /// One limb longer: the precision of a power of ten in conversion to and from text.
+    type Extended: Uint;
+    /// Holds the product of two `Extended` values.
+    type ExtendedWide: Uint;
+    /// Room for the decimal digits of a word, in groups of eight.
+    type Digits: Copy + AsRef<[u8]> + AsMut<[u8]>;
+    const NO_DIGITS: Self::Digits;
+
+    /// Returns the quotient and the remainder of `high`:`low` by a `divisor` that exceeds `high`
+    /// and has its top bit set.
+    fn divide_wide(high: Self, low: Self, divisor: Self) -> (Self, Self);
+
+    #[inline(always)]
+    fn full_product(self, other: Self) -> Self::Wide {
+        self.multiply(other)
+    }
+}

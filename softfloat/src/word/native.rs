@@ -1,0 +1,109 @@
+//! The words that the compiler provides.
+
+use core::hint::select_unpredictable;
+
+use super::{Limbs, Uint, Word};
+
+macro_rules! native_arithmetic {
+    () => {
+        const ZERO: Self = 0;
+
+        #[inline(always)]
+        fn wrapping_add(self, other: Self) -> Self {
+            self.wrapping_add(other)
+        }
+
+        #[inline(always)]
+        fn wrapping_sub(self, other: Self) -> Self {
+            self.wrapping_sub(other)
+        }
+
+        #[inline(always)]
+        fn is_below(self, other: Self) -> bool {
+            self < other
+        }
+
+        #[inline(always)]
+        fn leading_zeros(self) -> u32 {
+            self.leading_zeros()
+        }
+
+        #[inline(always)]
+        fn shr_sticky(self, distance: u32) -> Self {
+            // At the longest shift the one bit that is left already stands for all the others.
+            let distance = distance.min(Self::BITS - 1);
+            self >> distance | Self::from(self.trailing_zeros() < distance)
+        }
+
+        #[inline(always)]
+        fn select(condition: bool, yes: Self, no: Self) -> Self {
+            select_unpredictable(condition, yes, no)
+        }
+    };
+}
+
+impl Uint for u64 {
+    type Array = [u64; 1];
+    const LIMBS: usize = 1;
+    native_arithmetic!();
+
+    #[inline(always)]
+    fn to_limbs(self) -> [u64; 1] {
+        [self]
+    }
+
+    #[inline(always)]
+    fn from_limbs([limb]: [u64; 1]) -> Self {
+        limb
+    }
+
+    #[inline(always)]
+    fn divide_by_limb(self, divisor: u64) -> (Self, u64) {
+        (self / divisor, self % divisor)
+    }
+}
+
+impl Uint for u128 {
+    type Array = [u64; 2];
+    const LIMBS: usize = 2;
+    native_arithmetic!();
+
+    #[inline(always)]
+    fn to_limbs(self) -> [u64; 2] {
+        [self as u64, (self >> 64) as u64]
+    }
+
+    #[inline(always)]
+    fn from_limbs([low, high]: [u64; 2]) -> Self {
+        Self::from(high) << 64 | Self::from(low)
+    }
+}
+
+impl Word for u64 {
+    type Wide = u128;
+    type Extended = u128;
+    type ExtendedWide = Limbs<4>;
+    type Digits = [u8; 24];
+    const NO_DIGITS: [u8; 24] = [b'0'; 24];
+
+    #[inline(always)]
+    fn divide_wide(high: u64, low: u64, divisor: u64) -> (u64, u64) {
+        let quotient = (u128::from_limbs([low, high]) / u128::from(divisor)) as u64;
+        (quotient, low.wrapping_sub(quotient.wrapping_mul(divisor)))
+    }
+}
+
+impl Word for u128 {
+    type Wide = Limbs<4>;
+    type Extended = Limbs<3>;
+    type ExtendedWide = Limbs<6>;
+    type Digits = [u8; 40];
+    const NO_DIGITS: [u8; 40] = [b'0'; 40];
+
+    #[inline(always)]
+    fn divide_wide(high: u128, low: u128, divisor: u128) -> (u128, u128) {
+        let (quotient, remainder) =
+            Limbs::<2>::long_division(high.resize(), low.resize(), divisor.resize());
+        (quotient.resize(), remainder.resize())
+    }
+}
