@@ -41,6 +41,12 @@ impl Rounding {
         Self::ToOdd,
     ];
 
+    /// Tells whether an overflow goes past the largest finite value, as an odd magnitude past a midpoint does.
+    #[inline(always)]
+    pub(crate) fn overflows_outward(self, negative: bool) -> bool {
+        self.rounds_up(negative, true, u64::MAX)
+    }
+
     /// Tells whether a truncated magnitude gains a unit. `rest` is the part that was cut off, in
     /// 2^-64ths of a unit, with a set bit standing for whatever lies lower still.
     #[inline(always)]

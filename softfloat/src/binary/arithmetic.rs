@@ -16,6 +16,11 @@ pub enum Arithmetic {
     MulAdd,
 }
 
+impl Arithmetic {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Add, Self::Sub, Self::Mul, Self::Div, Self::Sqrt, Self::MulAdd];
+}
+
 impl<U: Uint> Unpacked<U> {
     /// Adds a value of no larger magnitude, unless the sum is zero. Both have at most `length`
     /// significant bits, which is at least 4 fewer than the word has.

@@ -5,11 +5,14 @@
 //! Otherwise a function out of line settles the special cases and calls the same core.
 
 mod arithmetic;
+mod augmented;
 mod compare;
 mod convert;
 mod encoding;
 mod integral;
+mod neighbours;
 mod operands;
+mod reduce;
 mod remainder;
 mod round;
 mod sqrt;
@@ -22,6 +25,7 @@ use crate::{BinaryFormat, Flags, Standard};
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use compare::MinMax;
 pub(crate) use operands::{Nan, Number, Screening};
+pub(crate) use reduce::{Pairs, Term};
 
 /// A format, and the word in which it is computed.
 pub(crate) trait Layout: Copy {
@@ -105,6 +109,11 @@ impl<U: Uint> Unpacked<U> {
             exponent: self.exponent,
             significand: self.significand.top_sticky(),
         }
+    }
+
+    #[inline(always)]
+    pub fn negated(self) -> Self {
+        Self { negative: !self.negative, ..self }
     }
 
     /// Multiplies by 2^`scale`, as far as that can matter to rounding.

@@ -14,6 +14,25 @@ pub(crate) enum Number<W> {
 
 impl<W: Uint> Number<W> {
     #[inline(always)]
+    pub fn from_integer(negative: bool, magnitude: W) -> Self {
+        if magnitude.is_zero() {
+            Self::Zero(negative)
+        } else {
+            Self::Finite(Unpacked::normalize(negative, magnitude, 0))
+        }
+    }
+
+    /// Moves the number to a word of another length, keeping a sticky bit.
+    #[inline(always)]
+    pub fn resize<T: Uint>(self) -> Number<T> {
+        match self {
+            Self::Zero(negative) => Number::Zero(negative),
+            Self::Finite(value) => Number::Finite(value.resize()),
+            Self::Infinite(negative) => Number::Infinite(negative),
+        }
+    }
+
+    #[inline(always)]
     pub fn is_negative(self) -> bool {
         match self {
             Self::Zero(negative)

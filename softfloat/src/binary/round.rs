@@ -102,10 +102,8 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
 
     #[inline(always)]
     fn overflow(self, negative: bool, precision: u32, env: &Env) -> Outcome<L> {
-        // An overflow goes outward in the directions that round up an odd magnitude past its midpoint.
-        let outward = env.rounding.rounds_up(negative, true, u64::MAX)
-            & !env.saturate
-            & self.format().has_nan();
+        let outward =
+            env.rounding.overflows_outward(negative) & !env.saturate & self.format().has_nan();
         let bits = W::select(
             outward,
             self.beyond_finite(negative),

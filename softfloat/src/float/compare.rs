@@ -84,12 +84,7 @@ macro_rules! min_max {
                 Self::from_outcome(Self::ENGINE.min_max(self.word(), other.word(), $operation, behavior.resolve::<M>().borrow()))
             }
 
-            #[doc = concat!("As [`", stringify!($with), "`](Self::", stringify!($with), "), in the mode of the type.")]
-            #[must_use]
-            #[inline]
-            pub fn $plain(self, other: Self) -> Self {
-                self.$with(other, M::default()).0
-            }
+            in_own_mode!($plain = $with(self, other: Self) -> Self;);
         )*}
     };
 }

@@ -1,9 +1,23 @@
 //! The typed interface: a format and a mode fixed at compile time.
 
+/// Defines the plain forms of `_with` methods.
+macro_rules! in_own_mode {
+    ($($plain:ident = $with:ident($($parameter:ident $(: $type:ty)?),*) -> $result:ty;)*) => {$(
+        #[doc = concat!("As [`", stringify!($with), "`](Self::", stringify!($with), "), in the mode of the type.")]
+        #[must_use]
+        #[inline]
+        pub fn $plain($($parameter $(: $type)?),*) -> $result {
+            Self::$with($($parameter,)* M::default()).0
+        }
+    )*};
+}
+
 mod arithmetic;
 mod compare;
 mod convert;
 mod inspect;
+mod neighbours;
+mod reduce;
 mod text;
 
 use core::marker::PhantomData;
@@ -12,6 +26,9 @@ use crate::binary::{Engine, Fixed};
 use crate::standard::Bits;
 use crate::word::Uint;
 use crate::{BinaryFormat, Env, Flags, Mode, Standard, mode};
+
+pub use neighbours::Augmented;
+pub use reduce::Scaled;
 
 /// A value of the `W`-bit format of the standard `S`, whose operators behave as the mode `M`.
 ///

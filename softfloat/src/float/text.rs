@@ -4,8 +4,12 @@ use core::borrow::Borrow;
 use core::fmt;
 use core::str::FromStr;
 
+use crate::text::Style;
 use crate::word::Word;
-use crate::{Behavior, Flags, Float, Mode, ParseError, Shortest, Standard, Tie};
+use crate::{
+    Behavior, Flags, Float, Mode, Notation, ParseError, PrintError, Rounding, Shortest, Standard,
+    Tie,
+};
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// Reads a decimal or hexadecimal number, and rounds its exact value once (15:1, 15:2).
@@ -62,6 +66,51 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     pub fn shortest_with(self, tie: Tie) -> Option<Shortest<<S::Word as Word>::Digits>> {
         Self::ENGINE.shortest(self.word(), tie)
     }
+
+    /// Writes the value in a notation. `Fixed` and `Scientific` round in the given direction, and return
+    /// `INEXACT` and `ROUNDED_UP` as they apply; the others return no flag. A subnormal is written as it is.
+    ///
+    /// # Errors
+    ///
+    /// Fails if `out` does, or if the text would be [too long](PrintError::TooLong).
+    ///
+    /// ```
+    /// use binade_softfloat::{F64, Notation, Rounding};
+    ///
+    /// let mut text = String::new();
+    /// F64::from(2.675).write_with(&mut text, Notation::Fixed(2), Rounding::TowardPositive)?;
+    /// assert_eq!(text, "2.68");
+    /// # Ok::<(), binade_softfloat::PrintError>(())
+    /// ```
+    pub fn write_with(
+        self,
+        out: &mut impl fmt::Write,
+        notation: Notation,
+        rounding: Rounding,
+    ) -> Result<Flags, PrintError> {
+        let prefix = Self::ENGINE.sign_text(self.word(), "");
+        Self::ENGINE.print(self.word(), Style { notation, rounding, prefix, marker: "e" }, out)
+    }
+
+    /// Displays the value in a notation, rounding in the direction of the type's mode.
+    ///
+    /// A text that would be [too long](PrintError::TooLong) is abbreviated to its first 40 digits, as
+    /// `1.234...e-999999`. So is that of the `fmt` traits.
+    ///
+    /// ```
+    /// use binade_softfloat::{F16, Notation};
+    ///
+    /// let tenth: F16 = "0.1".parse()?;
+    /// assert_eq!(tenth.display(Notation::Exact).to_string(), "0.0999755859375");
+    /// assert_eq!(format!("{tenth} {tenth:.6} {tenth:.2e} {tenth:x}"), "0.1 0.099976 1.00e-1 0x1.998p-4");
+    /// # Ok::<(), binade_softfloat::ParseError>(())
+    /// ```
+    #[must_use]
+    pub fn display(self, notation: Notation) -> impl fmt::Display {
+        fmt::from_fn(move |formatter| {
+            Self::ENGINE.display(self.word(), notation, M::ENV.rounding, "e", formatter)
+        })
+    }
 }
 
 impl<S: Standard<W>, const W: usize, M: Mode> FromStr for Float<S, W, M> {
@@ -74,8 +123,23 @@ impl<S: Standard<W>, const W: usize, M: Mode> FromStr for Float<S, W, M> {
     }
 }
 
-impl<S: Standard<W>, const W: usize, M: Mode> fmt::Debug for Float<S, W, M> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:x?}", self.to_bits())
-    }
+macro_rules! formatting {
+    ($($trait:ident $marker:literal: $plain:expr, $precise:expr, $doc:literal;)*) => {$(
+        #[doc = $doc]
+        impl<S: Standard<W>, const W: usize, M: Mode> fmt::$trait for Float<S, W, M> {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let notation = formatter.precision().map_or($plain, |places| $precise(places as u32));
+                Self::ENGINE.display(self.word(), notation, M::ENV.rounding, $marker, formatter)
+            }
+        }
+    )*};
+}
+formatting! {
+    Debug "e": Notation::Shortest(Tie::Even), Notation::Fixed, "Writes [`Notation::Shortest`], or with a precision, `Fixed`.";
+    Display "e": Notation::ShortestPositional(Tie::Even), Notation::Fixed,
+        "Writes [`Notation::ShortestPositional`], or with a precision, `Fixed`.";
+    LowerExp "e": Notation::ShortestScientific(Tie::Even), Notation::Scientific,
+        "Writes [`Notation::ShortestScientific`], or with a precision, `Scientific`.";
+    UpperExp "E": Notation::ShortestScientific(Tie::Even), Notation::Scientific, "As `LowerExp`, with a capital `E`.";
+    LowerHex "p": Notation::Hex, |_| Notation::Hex, "Writes [`Notation::Hex`], whatever the precision.";
 }

@@ -4,13 +4,17 @@
 //! Where that leaves the answer in doubt, and for printing to a given length, [`expansion`] produces
 //! the true digits.
 
+mod display;
 mod expansion;
 mod natural;
 mod parse;
 mod power;
+mod print;
 mod scan;
 mod shortest;
 
+pub(crate) use print::Style;
+pub use print::{Notation, PrintError};
 pub use scan::ParseError;
 pub use shortest::{Shortest, Tie};
 

@@ -1,7 +1,41 @@
 //! Seeded operands that favour the edges of a format.
 #![allow(dead_code, reason = "each test binary uses a part")]
 
-use binade_softfloat::BinaryFormat;
+use std::num::NonZeroU32;
+
+use binade_softfloat::catalogue::{OPTIONS, PRESETS};
+use binade_softfloat::{BinaryFormat, Env, Rounding};
+
+/// The bits of any format, to and from eight limbs.
+pub trait Raw {
+    fn limbs(self) -> [u64; 8];
+    fn from_limbs(limbs: [u64; 8]) -> Self;
+}
+
+impl<const N: usize> Raw for [u64; N] {
+    fn limbs(self) -> [u64; 8] {
+        std::array::from_fn(|index| self.get(index).copied().unwrap_or(0))
+    }
+
+    fn from_limbs(limbs: [u64; 8]) -> Self {
+        std::array::from_fn(|index| limbs[index])
+    }
+}
+
+macro_rules! primitives {
+    ($($type:ty)*) => {$(
+        impl Raw for $type {
+            fn limbs(self) -> [u64; 8] {
+                [u128::from(self) as u64, (u128::from(self) >> 64) as u64].limbs()
+            }
+
+            fn from_limbs(limbs: [u64; 8]) -> Self {
+                (u128::from(limbs[1]) << 64 | u128::from(limbs[0])) as Self
+            }
+        }
+    )*};
+}
+primitives!(u8 u16 u32 u64 u128);
 
 /// The SplitMix64 generator.
 pub struct Random(pub u64);
@@ -20,6 +54,17 @@ impl Random {
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len() as u64) as usize]
+    }
+
+    /// Returns a preset in any direction, with a few of its fields changed.
+    pub fn env(&mut self, format: BinaryFormat) -> Env {
+        let mut env = self.pick(&PRESETS).1.with_rounding(self.pick(&Rounding::ALL));
+        for _ in 0..self.below(12) {
+            self.pick(&OPTIONS).1(&mut env);
+        }
+        let limit =
+            if self.below(5) == 0 { self.below(u64::from(format.precision()) + 2) } else { 0 };
+        env.with_precision(NonZeroU32::new(limit as u32))
     }
 
     /// Returns an encoding whose exponent is often near 0 or an end of the range, and whose fraction

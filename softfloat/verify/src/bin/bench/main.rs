@@ -1,0 +1,3 @@
+//! Times the library beside its peers.
+
+fn main() {}
