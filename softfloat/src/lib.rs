@@ -110,4 +110,4 @@ pub use standard::{
     B11Fnuz, Binary, Bits, Encoding, Finite, Fnuz, Ieee, NoInf, Standard, Storage, Width, X87,
 };
 pub use text::{Notation, ParseError, PrintError, Shortest, Tie};
-pub use token::{HostFloat, HostToken};
+pub use token::{HostFloat, HostToken, Unchecked};

@@ -1,6 +1,6 @@
 //! Stands for the host module in a build that has none. No token exists there to reach its arithmetic.
 
-pub(crate) use core::convert::{identity as pin_f32, identity as pin_f64};
+pub(crate) use core::convert::{identity as pin_f32, identity as pin_f64, identity as pin_i64};
 
 use crate::{F32, F64};
 

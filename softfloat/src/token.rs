@@ -3,36 +3,33 @@
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Sub};
 
-use crate::binary::Arithmetic;
-use crate::{Env, F32, F64, host};
+use crate::host;
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed: Copy {
+        /// Returns the value, in such a way that no use of it can move above the check of the state.
+        fn pinned(self) -> Self;
+        fn root(self) -> Self;
+        fn convert(integer: i64) -> Self;
+    }
 }
 
 /// `f32` or `f64`.
 pub trait HostFloat:
     sealed::Sealed
-    + Copy
     + PartialOrd
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
     + Div<Output = Self>
 {
-    #[doc(hidden)]
-    fn pinned(self) -> Self;
-    #[doc(hidden)]
-    fn root(self) -> Self;
-    #[doc(hidden)]
-    fn in_engine(operation: Arithmetic, left: Self, right: Self, env: &Env) -> Self;
 }
 
 macro_rules! host_floats {
-    ($($host:ident $soft:ident $pin:ident $root:ident),*) => {$(
-        impl sealed::Sealed for $host {}
+    ($($host:ident $pin:ident $root:ident),*) => {$(
+        impl HostFloat for $host {}
 
-        impl HostFloat for $host {
+        impl sealed::Sealed for $host {
             #[inline(always)]
             fn pinned(self) -> Self {
                 host::$pin(self)
@@ -43,54 +40,37 @@ macro_rules! host_floats {
                 host::$root(self)
             }
 
-            #[cold]
-            #[inline(never)]
-            fn in_engine(operation: Arithmetic, left: Self, right: Self, env: &Env) -> Self {
-                let (left, right) = (left.to_bits().into(), right.to_bits().into());
-                let env = Env::IEEE.with_nan(env.nan);
-                $soft::from_word($soft::ENGINE.arithmetic(operation, [left, right, right], &env).0).into()
+            #[inline(always)]
+            fn convert(integer: i64) -> Self {
+                host::pin_i64(integer) as Self
             }
         }
     )*};
 }
-host_floats!(f32 F32 pin_f32 sqrt_f32, f64 F64 pin_f64 sqrt_f64);
+host_floats!(f32 pin_f32 sqrt_f32, f64 pin_f64 sqrt_f64);
 
 /// Evidence that this thread's floating-point unit is in its default state.
 ///
-/// Its methods are the bare instruction and one test, on native floats. They round ties to even and never
-/// flush or saturate: of the [`Env`] they read only the NaN rule. A NaN result is worked out again by the
-/// engine, so every bit is the engine's. They may set the host's sticky flags.
+/// With a token, an operation on native floats is the bare instruction, and gives the bits of the engine
+/// under any preset. A NaN is the exception, since its sign and payload would be the host's: it is withheld,
+/// and the caller repeats the steps with [`Float`](crate::Float). The host's sticky flags may be set.
 ///
 /// A token cannot leave its thread. If other code changes the state of the unit, acquire a new one.
 ///
 /// ```
-/// use binade_softfloat::{Env, HostToken};
+/// use binade_softfloat::{Env, F32, HostToken};
 ///
-/// if let Some(host) = HostToken::acquire() {
-///     assert_eq!(host.add(0.5_f32, 0.25, &Env::ARM), 0.75);
-///     assert_eq!(host.div(0.0_f32, 0.0, &Env::ARM).to_bits(), 0x7FC0_0000);
-///     assert_eq!(host.div(0.0_f32, 0.0, &Env::X86_SSE).to_bits(), 0xFFC0_0000);
+/// fn ratio(host: Option<HostToken>, a: f32, b: f32) -> f32 {
+///     let quick = host.and_then(|host| (host.operand(a) / host.operand(b)).check());
+///     quick.unwrap_or_else(|| F32::from(a).div_with(F32::from(b), Env::ARM).0.into())
 /// }
+///
+/// let host = HostToken::acquire();
+/// assert_eq!(ratio(host, 3.0, 4.0), 0.75);
+/// assert_eq!(ratio(host, 0.0, 0.0).to_bits(), 0x7FC0_0000);
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct HostToken(PhantomData<*const ()>);
-
-#[inline(always)]
-fn is_nan<T: HostFloat>(value: T) -> bool {
-    value.partial_cmp(&value).is_none()
-}
-
-macro_rules! binary_operations {
-    ($($method:ident $operation:ident $doc:literal)*) => {$(
-        #[doc = $doc]
-        #[must_use]
-        #[inline(always)]
-        pub fn $method<T: HostFloat>(self, left: T, right: T, env: &Env) -> T {
-            let result = left.pinned().$method(right);
-            if is_nan(result) { T::in_engine(Arithmetic::$operation, left, right, env) } else { result }
-        }
-    )*};
-}
 
 impl HostToken {
     /// Returns a token if the build has host paths, and the unit rounds ties to even, flushes nothing and
@@ -101,37 +81,19 @@ impl HostToken {
         host::is_in_default_state().then_some(Self(PhantomData))
     }
 
-    binary_operations! {
-        add Add "Returns the sum."
-        sub Sub "Returns the difference."
-        mul Mul "Returns the product."
-        div Div "Returns the quotient."
-    }
-
-    /// Returns the square root.
+    /// Starts a chain of operations.
     #[must_use]
     #[inline(always)]
-    pub fn sqrt<T: HostFloat>(self, value: T, env: &Env) -> T {
-        let result = value.pinned().root();
-        if is_nan(result) { T::in_engine(Arithmetic::Sqrt, value, value, env) } else { result }
+    pub fn operand<T: HostFloat>(self, value: T) -> Unchecked<T> {
+        Unchecked(value, self)
     }
 
-    /// Returns `(left * right) + addend`, rounded twice.
+    /// Converts an integer, rounding ties to even.
     #[must_use]
     #[inline(always)]
-    pub fn mul_then_add<T: HostFloat>(self, left: T, right: T, addend: T, env: &Env) -> T {
-        #[cold]
-        #[inline(never)]
-        fn in_engine<T: HostFloat>(left: T, right: T, addend: T, env: &Env) -> T {
-            T::in_engine(
-                Arithmetic::Add,
-                T::in_engine(Arithmetic::Mul, left, right, env),
-                addend,
-                env,
-            )
-        }
-        let result = left.pinned() * right + addend;
-        if is_nan(result) { in_engine(left, right, addend, env) } else { result }
+    #[allow(clippy::wrong_self_convention, reason = "the token is not what is converted")]
+    pub fn from_i64<T: HostFloat>(self, integer: i64) -> T {
+        T::convert(integer)
     }
 
     /// Tells whether the values are equal, which a NaN never is.
@@ -155,3 +117,39 @@ impl HostToken {
         left.pinned() <= right
     }
 }
+
+/// A value in a chain of host operations, each rounded to nearest with ties to even. A NaN at any step
+/// reaches the end, so one [`check`](Self::check) serves the whole chain.
+#[derive(Clone, Copy, Debug)]
+pub struct Unchecked<T>(T, HostToken);
+
+impl<T: HostFloat> Unchecked<T> {
+    /// Returns the square root.
+    #[must_use]
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self(self.0.pinned().root(), self.1)
+    }
+
+    /// Returns the value, unless it is a NaN.
+    #[must_use]
+    #[inline(always)]
+    pub fn check(self) -> Option<T> {
+        let value = self.0.pinned();
+        value.partial_cmp(&value).map(|_| value)
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<T: HostFloat> $operator for Unchecked<T> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.pinned().$method(other.0), self.1)
+            }
+        }
+    )*};
+}
+operators!(Add add, Sub sub, Mul mul, Div div);

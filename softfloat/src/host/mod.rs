@@ -6,3 +6,13 @@
 mod unit;
 
 pub(crate) use unit::{is_in_default_state, pin_f32, pin_f64, sqrt_f32, sqrt_f64};
+
+/// Returns its argument, from a block that the compiler cannot move above a check of the state.
+#[inline(always)]
+pub(crate) fn pin_i64(mut value: i64) -> i64 {
+    // SAFETY: the block is empty.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) value, options(nomem, nostack, preserves_flags))
+    };
+    value
+}
