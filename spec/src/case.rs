@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Example, Fault, Origin, Reference};
+use crate::{Example, Fault, Origin};
 
 /// Whom a case binds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,21 +164,12 @@ impl Case {
             .ok_or_else(|| {
                 origin.fault(format!("`{standing}` is not portable, refinement or preview"))
             })?;
-        let mut clauses: Vec<String> = cites.split_terminator(',').map(str::to_owned).collect();
-        if let Some(Reference::Clause(own)) = &example.owner {
-            clauses.retain(|id| id != own);
-            clauses.insert(0, own.clone());
-        }
-        let main_clause = clauses
-            .first()
-            .ok_or_else(|| origin.fault("an example outside a clause needs `cites=`"))?;
-        let owner = example.owner.as_ref().map_or(main_clause.clone(), Reference::to_string);
+        let (id, clauses) = example.identify(name, cites)?;
 
         let case = |suffix: &str, lines: &[Numbered]| {
             let (files, expectation) = read_program(origin, lines)?;
-            let id = format!("{owner}/{name}{suffix}");
             Ok(Case {
-                id,
+                id: format!("{id}{suffix}"),
                 standing,
                 clauses: clauses.clone(),
                 files,

@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Case, Category, Clause, Fault, Page, Reference, Spec, Standing, is_within};
+use crate::{
+    Case, Category, Clause, Fault, OperationCase, Origin, Page, Reference, Spec, Standing,
+    is_within,
+};
 
 /// The clauses of 3.12 that govern both what a `const` or `comptime` block computes and what a
 /// running program does (3.12:46).
@@ -43,6 +46,14 @@ impl Tally {
         self.run_time += usize::from(!compile_time || times("fn") > 1);
     }
 
+    fn count_operation(&mut self, case: &OperationCase) {
+        let format = case.request.split_whitespace().nth(1);
+        self.cases += 1;
+        self.portable += 1;
+        self.f32 += usize::from(format == Some("f32"));
+        self.f64 += usize::from(format == Some("f64"));
+    }
+
     /// What `clause` needs and these cases lack.
     pub fn gaps(&self, clause: &Clause) -> Vec<&'static str> {
         let float = is_within(&clause.id, "3.12");
@@ -69,8 +80,10 @@ impl Tally {
 /// All the cases, and how they bear on the specification.
 #[derive(Debug)]
 pub struct Coverage {
-    /// The specification's own cases, then the further ones.
+    /// The programs: the specification's own, then the further ones.
     pub cases: Vec<Case>,
+    /// The operation cases, in the same order.
+    pub operations: Vec<OperationCase>,
     /// Examples that state no sound case.
     pub faults: Vec<Fault>,
     by_clause: HashMap<String, Tally>,
@@ -82,29 +95,36 @@ impl Coverage {
     pub fn new(spec: &Spec, further: &[Page]) -> Coverage {
         let mut coverage = Coverage {
             cases: Vec::new(),
+            operations: Vec::new(),
             faults: Vec::new(),
             by_clause: HashMap::new(),
             by_error: HashMap::new(),
         };
         for example in spec.pages().iter().chain(further).flat_map(|page| &page.examples) {
-            match Case::read(example) {
-                Ok(cases) => coverage.cases.extend(cases),
-                Err(fault) => coverage.faults.push(fault),
-            }
+            let read = match example.language.as_str() {
+                "ops" => OperationCase::read(example).map(|new| coverage.operations.extend(new)),
+                _ => Case::read(example).map(|new| coverage.cases.extend(new)),
+            };
+            coverage.faults.extend(read.err());
         }
         let mut ids = HashSet::new();
+        let mut check = |id: &str, names: &[String], origin: &Origin| {
+            if !ids.insert(id.to_owned()) {
+                coverage.faults.push(origin.fault(format!("the case id {id} stands twice")));
+            }
+            for name in names.iter().filter(|name| spec.page_of(&Reference::new(name)).is_none()) {
+                coverage.faults.push(origin.fault(format!("{name} leads nowhere")));
+            }
+        };
+        for case in &coverage.operations {
+            check(&case.id, &case.clauses, &case.origin);
+            for id in &case.clauses {
+                coverage.by_clause.entry(id.clone()).or_default().count_operation(case);
+            }
+        }
         for case in &coverage.cases {
-            if !ids.insert(&case.id) {
-                coverage
-                    .faults
-                    .push(case.origin.fault(format!("the case id {} stands twice", case.id)));
-            }
             let codes = case.error_codes();
-            for name in case.clauses.iter().chain(codes) {
-                if spec.page_of(&Reference::new(name)).is_none() {
-                    coverage.faults.push(case.origin.fault(format!("{name} leads nowhere")));
-                }
-            }
+            check(&case.id, &[&case.clauses, codes].concat(), &case.origin);
             for id in &case.clauses {
                 coverage.by_clause.entry(id.clone()).or_default().count(case);
             }

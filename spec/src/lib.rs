@@ -12,6 +12,7 @@
 mod case;
 mod clause;
 mod coverage;
+mod operation;
 mod page;
 mod reference;
 
@@ -22,6 +23,7 @@ pub use case::{Case, Ending, Expectation, File, Line, Output, Standing};
 pub use clause::{Category, Clause, id_order};
 pub use coverage::{Coverage, Tally};
 use include_dir::{Dir, include_dir};
+pub use operation::OperationCase;
 pub use page::{Example, Mark, Origin, Page};
 pub use reference::Reference;
 

@@ -45,8 +45,25 @@ pub struct Example {
     pub origin: Origin,
 }
 
+impl Example {
+    /// The id of the case called `name`, and the clauses that it tests: the one in which it stands,
+    /// then those of the comma-separated `cites`.
+    pub(crate) fn identify(&self, name: &str, cites: &str) -> Result<(String, Vec<String>), Fault> {
+        let mut clauses: Vec<String> = cites.split_terminator(',').map(str::to_owned).collect();
+        if let Some(Reference::Clause(own)) = &self.owner {
+            clauses.retain(|id| id != own);
+            clauses.insert(0, own.clone());
+        }
+        let main_clause = clauses
+            .first()
+            .ok_or_else(|| self.origin.fault("an example outside a clause needs `cites=`"))?;
+        let owner = self.owner.as_ref().map_or(main_clause.clone(), Reference::to_string);
+        Ok((format!("{owner}/{name}"), clauses))
+    }
+}
+
 /// The languages whose blocks state cases. Other blocks are part of their clause's text.
-const EXAMPLE_LANGUAGES: [&str; 1] = ["rue"];
+const EXAMPLE_LANGUAGES: [&str; 2] = ["rue", "ops"];
 
 /// A stretch of a page that is more than Markdown.
 #[derive(Clone, Debug)]

@@ -1,0 +1,87 @@
+//! What an encoding means, in any format of the catalogue.
+
+use binade_softfloat::catalogue::{Call, Encoded, Format, Outcome, Value};
+use binade_softfloat::{Class, Env, F64, Flags, Rounding};
+use ruint::aliases::U512;
+
+/// Holds every value of the packed formats.
+pub const DOUBLE: Format = Format::Binary(F64::FORMAT);
+
+pub fn natural(bits: Encoded) -> U512 {
+    U512::from_limbs(bits.0)
+}
+
+pub fn encoded(natural: U512) -> Encoded {
+    Encoded(natural.into_limbs())
+}
+
+/// The number whose lowest `count` bits are set.
+pub fn ones(count: u32) -> U512 {
+    !(U512::MAX << count as usize)
+}
+
+/// The first result, which must be an encoding.
+pub fn first_encoding(outcome: &Outcome) -> Option<Encoded> {
+    match outcome.values() {
+        [Value::Bits(bits), ..] => Some(*bits),
+        _ => None,
+    }
+}
+
+/// Runs an operation of the library, if the format has it and the operands suit it.
+pub fn compute(
+    name: &str,
+    format: Format,
+    rounding: Rounding,
+    operands: &[Value],
+) -> Option<Outcome> {
+    Call::new(name, format).ok()?.apply(rounding, operands).ok()
+}
+
+pub fn convert(bits: Encoded, from: Format, to: Format, env: &Env) -> Option<(Encoded, Flags)> {
+    let outcome = Call::conversion(from, to).ok()?.apply(env, &[Value::Bits(bits)]).ok()?;
+    Some((first_encoding(&outcome)?, outcome.flags))
+}
+
+/// Runs an operation that only looks at its operand. A packed code is widened first.
+pub fn inspect(name: &str, format: Format, bits: Encoded) -> Option<Value<'static>> {
+    let (format, bits) = match format {
+        Format::Packed(_) => (DOUBLE, convert(bits, format, DOUBLE, &Env::IEEE)?.0),
+        _ => (format, bits),
+    };
+    Some(compute(name, format, Rounding::TiesToEven, &[Value::Bits(bits)])?.values()[0])
+}
+
+/// The class of an encoding, unless it is an integer.
+pub fn class(format: Format, bits: Encoded) -> Option<Class> {
+    match inspect("classify", format, bits)? {
+        Value::Class(class) => Some(class),
+        _ => None,
+    }
+}
+
+pub fn is_nan(format: Format, bits: Encoded) -> bool {
+    matches!(class(format, bits), Some(Class::QuietNan | Class::SignalingNan))
+}
+
+/// The encoding of a number as `parse` reads it, if the format holds it exactly.
+pub fn exactly(format: Format, text: &str) -> Option<Encoded> {
+    let (bits, flags) = match format {
+        Format::Binary(_) => {
+            let outcome = compute("parse", format, Rounding::TiesToEven, &[Value::Text(text)])?;
+            (first_encoding(&outcome)?, outcome.flags)
+        }
+        Format::Packed(_) => convert(exactly(DOUBLE, text)?, DOUBLE, format, &Env::IEEE)?,
+        Format::Integer(integer) => {
+            let digits = text.strip_prefix('-');
+            let magnitude: U512 = digits.unwrap_or(text).parse().ok()?;
+            let is_negative = digits.is_some() && !magnitude.is_zero();
+            let value = if is_negative { magnitude.wrapping_neg() } else { magnitude };
+            let significant = if is_negative { !value } else { value }.bit_len() as u32;
+            let fits = significant + u32::from(integer.is_signed()) <= integer.width()
+                && (integer.is_signed() || !is_negative);
+            return fits.then(|| encoded(value & ones(integer.width())));
+        }
+    };
+    (flags & Flags::IEEE).is_empty().then_some(bits)
+}
