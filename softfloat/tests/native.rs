@@ -90,17 +90,26 @@ macro_rules! against_native {
             #[test]
             fn token_gives_the_engine_s_bits() {
                 let Some(host) = HostToken::acquire() else { return };
-                for ([a, b, c], env) in
-                    triples().zip([Env::X86_SSE, Env::ARM, Env::RISC_V].iter().cycle())
-                {
-                    let ([x, y, z], engine) = ([a, b, c].map($soft::from), EngineOnly(env));
-                    assert_eq!(host.add(a, b, env).to_bits(), x.add_with(y, engine).0.to_bits());
-                    assert_eq!(host.sub(a, b, env).to_bits(), x.sub_with(y, engine).0.to_bits());
-                    assert_eq!(host.mul(a, b, env).to_bits(), x.mul_with(y, engine).0.to_bits());
-                    assert_eq!(host.div(a, b, env).to_bits(), x.div_with(y, engine).0.to_bits());
-                    assert_eq!(host.sqrt(a, env).to_bits(), x.sqrt_with(engine).0.to_bits());
-                    let twice = x.mul_with(y, engine).0.add_with(z, engine).0;
-                    assert_eq!(host.mul_then_add(a, b, c, env).to_bits(), twice.to_bits());
+                for [a, b, c] in triples() {
+                    let ([x, y, z], [p, q, r]) =
+                        ([a, b, c].map($soft::from), [a, b, c].map(|value| host.operand(value)));
+                    let integer = (a.to_bits() as i64).wrapping_mul(b.to_bits() as i64);
+                    for (chain, (engine, _)) in [
+                        (p + q, x.add_with(y, ENGINE)),
+                        (p - q, x.sub_with(y, ENGINE)),
+                        (p / q, x.div_with(y, ENGINE)),
+                        (p.sqrt(), x.sqrt_with(ENGINE)),
+                        (p * q + r, x.mul_with(y, ENGINE).0.add_with(z, ENGINE)),
+                        (
+                            host.operand(host.from_i64(integer)),
+                            $soft::from_int_with(integer, ENGINE),
+                        ),
+                    ] {
+                        assert_eq!(
+                            chain.check().map($host::to_bits),
+                            (!engine.is_nan()).then_some(engine.to_bits())
+                        );
+                    }
                     assert_eq!(
                         (host.eq(a, b), host.lt(a, b), host.le(a, b)),
                         (x == y, x < y, x <= y)
