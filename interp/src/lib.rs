@@ -24,10 +24,10 @@ pub mod limits;
 mod program;
 mod source;
 mod syntax;
-mod typed;
+pub mod typed;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Rejection, Style};
-pub use eval::Trap;
+pub use eval::{Event, Observer, Operation, Trap, float_text};
 pub use explain::explain;
 pub use program::{Engine, Options, Outcome, Program, Target, Trapped};
 pub use source::{Disk, FileId, Loader, Position, SourceFile, Sources, Span};

@@ -3,15 +3,14 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
-
-use binade_softfloat::Env;
+use std::rc::Rc;
 
 use crate::check;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Rejection};
-use crate::eval::{Machine, Stop, Store, Trap};
+use crate::eval::{Machine, Observer, Stop, Store, Trap};
 use crate::source::{Loader, Sources, Span};
-use crate::typed::{Ty, Types};
+use crate::typed::{Body, InstanceId, Ty, Types, Value};
 
 /// How the soft-float library computes. Both ways give the same bits.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -42,15 +41,6 @@ pub enum Target {
     X86_64,
     /// A new NaN is positive.
     Aarch64,
-}
-
-impl Target {
-    pub(crate) fn env(self) -> &'static Env {
-        match self {
-            Target::X86_64 => &Env::X86_SSE,
-            Target::Aarch64 => &Env::ARM,
-        }
-    }
 }
 
 impl Default for Target {
@@ -115,8 +105,8 @@ pub struct Program {
     pub(crate) code: Code,
     pub(crate) store: Store,
     pub(crate) entry: u32,
-    /// The result type of `main`.
-    pub(crate) result: Ty,
+    pub(crate) bodies: Vec<Option<Rc<Body>>>,
+    pub(crate) main: InstanceId,
 }
 
 impl Program {
@@ -127,7 +117,59 @@ impl Program {
     ///
     /// If the program is ill-formed, or beyond the core or its limits.
     pub fn compile(path: &Path, bytes: Vec<u8>, loader: &dyn Loader) -> Result<Program, Rejection> {
-        check::program(path, bytes, loader)
+        check::program(path, bytes, loader, None)
+    }
+
+    /// Compiles and runs a program with no output, and tells `observer` of each float operation at
+    /// either time. That is slow. It stops at an error, a trap or the step limit.
+    pub fn trace(
+        path: &Path,
+        bytes: Vec<u8>,
+        loader: &dyn Loader,
+        options: Options,
+        observer: Observer,
+    ) {
+        if let Ok(mut program) =
+            check::program(path, bytes, loader, Some(&mut |event| observer(event)))
+        {
+            let Program { code, types, store, entry, .. } = &mut program;
+            // How it ends is not the observer's concern.
+            let _ = Machine::new(code, types, store, &mut io::sink(), *entry, 0)
+                .run(options, Some(observer));
+        }
+    }
+
+    /// Its types.
+    pub fn types(&self) -> &Types {
+        &self.types
+    }
+
+    /// The function at which it starts.
+    pub fn main(&self) -> InstanceId {
+        self.main
+    }
+
+    /// Each function, and each specialisation of a generic one.
+    pub fn bodies(&self) -> impl Iterator<Item = (InstanceId, &Body)> {
+        (0..)
+            .map(InstanceId)
+            .zip(&self.bodies)
+            .filter_map(|(id, body)| Some((id, body.as_deref()?)))
+    }
+
+    /// The body of `main` or of a function that is called.
+    pub fn body(&self, id: InstanceId) -> &Body {
+        self.bodies[id.0 as usize].as_deref().expect("an accepted program has every body")
+    }
+
+    /// The part of type `ty` that lies `offset` bytes into a constant aggregate.
+    pub fn constant_part(&self, aggregate: Value, ty: Ty, offset: u32) -> Value {
+        Value { ty, word: self.store.word_at(&self.types, ty, aggregate.word + u64::from(offset)) }
+    }
+
+    /// The bytes of a constant string.
+    pub fn constant_string(&self, string: Value) -> &[u8] {
+        self.store.strings.get(string.word)
     }
 
     /// The files that it was read from.
@@ -143,9 +185,10 @@ impl Program {
     pub fn run(&self, options: Options, output: &mut dyn Write) -> io::Result<Outcome> {
         let mut store = self.store.fork();
         let mut machine = Machine::new(&self.code, &self.types, &mut store, output, self.entry, 0);
-        Ok(match machine.run(options) {
+        let main = self.body(self.main);
+        Ok(match machine.run(options, None) {
             // 10.5:1, 10.9:1
-            Ok(_) if self.result == Ty::UNIT => Outcome::Exited(0),
+            Ok(_) if main[main.root()].ty == Ty::UNIT => Outcome::Exited(0),
             Ok(status) | Err(Stop::Exit(status)) => Outcome::Exited(status as u8),
             Err(Stop::Trap(trap, own_message)) => {
                 let message = own_message

@@ -251,7 +251,7 @@ impl BodyChecker<'_, '_> {
             entry,
             address,
         );
-        Ok(match machine.evaluate() {
+        Ok(match machine.evaluate(checker.observer.as_mut().map(|observer| &mut **observer as _)) {
             Ok(word) => Ok(Value {
                 ty,
                 word: if in_memory {

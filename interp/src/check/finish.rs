@@ -6,9 +6,9 @@ use super::comptime::Purpose;
 use super::infer::{Class, Term, Unresolved};
 use super::intrinsic::shared_type_clause;
 use super::operator::{cannot_negate, operand_clause};
-use super::{Failure, Result};
+use super::{Failure, Result, Value};
 use crate::diagnostic::{Diagnostic, abbreviate};
-use crate::eval::round_literal;
+use crate::eval::{Event, Operation, round_literal};
 use crate::source::Span;
 use crate::typed::{IntTy, Literal, LocalId, NodeId, NodeKind, Pattern, Ty};
 
@@ -115,7 +115,7 @@ impl BodyChecker<'_, '_> {
         Ok(())
     }
 
-    fn literal_word(&self, literal: &Literal, ty: Ty, span: Span) -> Result<u64> {
+    fn literal_word(&mut self, literal: &Literal, ty: Ty, span: Span) -> Result<u64> {
         let (negative, digits) = match (literal, ty.as_int()) {
             (&Literal::Integer { negative, magnitude }, Some(int)) => {
                 return integer_word(
@@ -132,7 +132,18 @@ impl BodyChecker<'_, '_> {
             (Literal::Float { negative, digits }, _) => (*negative, digits.clone()),
         };
         let float = ty.as_float().expect("a number that is no integer is a float");
-        round_literal(float, negative, &digits).ok_or_else(|| {
+        let word = round_literal(float, negative, &digits);
+        if let (Some(observer), Some(word)) = (&mut self.checker.observer, word) {
+            let operation =
+                Operation::Literal(format!("{}{digits}", if negative { "-" } else { "" }));
+            observer(Event {
+                operation,
+                operands: vec![Value { ty, word }],
+                result: ty,
+                compile_time: true,
+            });
+        }
+        word.ok_or_else(|| {
             let message = format!(
                 "type mismatch: expected finite {} literal, found {}",
                 float.name(),

@@ -32,12 +32,12 @@ use rustc_hash::FxHashMap;
 
 use crate::code::{Code, FrameTooBig, Input};
 use crate::diagnostic::{Diagnostic, Rejection};
-use crate::eval::Store;
+use crate::eval::{Observer, Store};
 use crate::limits;
 use crate::program::Program;
 use crate::source::{Loader, Sources, Span};
 use crate::syntax::ast::ItemKind;
-use crate::typed::{Body, InstanceId, TooBig, Ty, Types};
+use crate::typed::{Body, InstanceId, TooBig, Ty, Types, Value};
 
 /// Why something could not be checked.
 enum Failure {
@@ -85,22 +85,7 @@ impl TooBig {
     }
 }
 
-/// A value known at compile time. The word of a type or a module is its number.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Value {
-    ty: Ty,
-    word: u64,
-}
-
 impl Value {
-    fn of_type(ty: Ty) -> Value {
-        Value { ty: Ty::TYPE, word: ty.0.into() }
-    }
-
-    fn as_type(self) -> Option<Ty> {
-        (self.ty == Ty::TYPE).then_some(Ty(self.word as u32))
-    }
-
     fn as_module(self) -> Option<ModuleId> {
         (self.ty == Ty::MODULE).then_some(ModuleId(self.word as usize))
     }
@@ -116,6 +101,7 @@ enum Progress<T> {
 
 struct Checker<'l> {
     loader: &'l dyn Loader,
+    observer: Option<Observer<'l>>,
     /// The root file's folder, which imports may not leave.
     root_folder: PathBuf,
     sources: Sources,
@@ -142,13 +128,15 @@ struct Checker<'l> {
 }
 
 /// Checks and compiles the program whose root file is at `path` and holds `bytes`.
-pub fn program(
+pub fn program<'l>(
     path: &Path,
     bytes: Vec<u8>,
-    loader: &dyn Loader,
+    loader: &'l dyn Loader,
+    observer: Option<Observer<'l>>,
 ) -> std::result::Result<Program, Rejection> {
     let mut checker = Checker {
         loader,
+        observer,
         root_folder: path.parent().unwrap_or(path).to_owned(),
         sources: Sources::default(),
         errors: Vec::new(),
@@ -169,9 +157,9 @@ pub fn program(
     let root = ModulePath { in_std: false, relative: path.file_name().unwrap_or_default().into() };
     let compiled = checker.add_module(root, bytes).and_then(|root| checker.whole_program(root));
     match checker.report(compiled) {
-        Some((entry, result)) => {
-            let Checker { sources, types, code, store, .. } = checker;
-            Ok(Program { sources, types, code, store, entry, result })
+        Some((entry, main)) => {
+            let Checker { sources, types, code, store, bodies, .. } = checker;
+            Ok(Program { sources, types, code, store, entry, bodies, main })
         }
         None => {
             // A mistake in a generic function is found once for each specialisation.
@@ -195,8 +183,8 @@ impl Checker<'_> {
     }
 
     /// Checks every item of the program's own files (10.5:5), and compiles `main`. Gives its entry
-    /// and its result type.
-    fn whole_program(&mut self, root: ModuleId) -> Result<(u32, Ty)> {
+    /// and its instance.
+    fn whole_program(&mut self, root: ModuleId) -> Result<(u32, InstanceId)> {
         let main = self.main(root);
         let main = self.report(main);
         let mut next_module = 0;
@@ -212,7 +200,7 @@ impl Checker<'_> {
         }
         let main = main.filter(|_| self.errors.is_empty()).ok_or(Failure::Reported)?;
         let input = Input { sources: &self.sources, types: &self.types, bodies: &self.bodies };
-        Ok((self.code.compile_function(input, main)?, self.instances[main.0 as usize].result))
+        Ok((self.code.compile_function(input, main)?, main))
     }
 
     fn main(&mut self, root: ModuleId) -> Result<InstanceId> {

@@ -66,13 +66,13 @@ impl Assembler {
         self.code.push((instruction, self.span));
     }
 
-    /// Removes the last instruction if nothing jumps past it and `merge` can use it.
-    pub fn take_last<T>(&mut self, merge: impl FnOnce(Instruction) -> Option<T>) -> Option<T> {
-        let &(last, span) = self.code[self.straight_from..].last()?;
-        let merged = merge(last)?;
-        self.code.pop();
-        self.span = span;
-        Some(merged)
+    /// Removes the last instruction, if nothing jumps past it and the next one `merges` with it.
+    pub fn take_last_if(&mut self, merges: impl FnOnce(Instruction) -> bool) -> bool {
+        let is_straight = self.code.len() > self.straight_from;
+        self.code
+            .pop_if(|last| is_straight && merges(last.0))
+            .map(|(_, span)| self.span = span)
+            .is_some()
     }
 
     pub fn label(&mut self) -> Label {

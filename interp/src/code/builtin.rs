@@ -2,7 +2,7 @@
 
 use super::generator::{Generator, Target};
 use super::instruction::{Binary, FloatOp, Instruction, Reg, Service, Unary};
-use super::operator::by_width;
+
 use crate::eval::Trap;
 use crate::typed::{Builtin, IntTy, NodeId, Ty};
 
@@ -58,8 +58,8 @@ impl Generator<'_> {
         let instruction = match self.types.elements(ty) {
             Some((_, Some(length))) => Instruction::Constant(dst, length),
             Some((_, None)) => Instruction::ShiftRight(
-                Binary { dst, left: src, right: self.asm.constant(32) },
                 IntTy::U64,
+                Binary { dst, left: src, right: self.asm.constant(32) },
             ),
             None => {
                 Instruction::Service(Binary { dst, left: src, right: src }, Service::StringLength)
@@ -73,9 +73,8 @@ impl Generator<'_> {
         let to = self.ty(node);
         let unary = Unary { dst: operands.dst, src: operands.left };
         let int = |ty: Ty| ty.as_int().expect("the checker has seen an integer");
-        let float = |op| {
-            Instruction::Float(operands, from.as_float().expect("the checker has seen a float"), op)
-        };
+        let width = |ty: Ty| ty.as_float().expect("the checker has seen a float");
+        let float = |op| Instruction::Float(width(from), operands, op);
         let service = |service| Instruction::Service(operands, service);
         let instruction = match builtin {
             Builtin::Dbg | Builtin::Println => service(Service::Print { ty: from, newline: true }),
@@ -83,16 +82,13 @@ impl Generator<'_> {
             Builtin::ToString => service(Service::ToString(from)),
             Builtin::Panic => service(Service::Panic),
             Builtin::Exit => service(Service::Exit),
-            Builtin::IntCast => {
-                Instruction::IntCast { operands: unary, from: int(from), to: int(to) }
-            }
-            Builtin::BitCast => Instruction::BitCast(unary, int(to)),
-            Builtin::Wrapping(op) => Instruction::Wrapping(operands, int(to), op),
-            Builtin::IntToFloat if to == Ty::F32 => Instruction::IntToF32(unary, int(from)),
-            Builtin::IntToFloat => Instruction::IntToF64(unary, int(from)),
+            Builtin::IntCast => Instruction::IntCast(int(to), unary, int(from)),
+            Builtin::BitCast => Instruction::BitCast(int(to), unary),
+            Builtin::Wrapping(op) => Instruction::Wrapping(int(to), operands, op),
+            Builtin::IntToFloat => Instruction::IntToFloat(width(to), unary, int(from)),
             Builtin::FloatToInt => float(FloatOp::ToInt(int(to))),
             Builtin::FloatCast => float(FloatOp::Cast),
-            Builtin::Sqrt => by_width(to, Instruction::SqrtF32, Instruction::SqrtF64)(unary),
+            Builtin::Sqrt => Instruction::Sqrt(width(to), unary),
             Builtin::Floor => float(FloatOp::Floor),
             Builtin::Ceil => float(FloatOp::Ceil),
             Builtin::Trunc => float(FloatOp::Trunc),

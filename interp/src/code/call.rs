@@ -120,7 +120,7 @@ impl Generator<'_> {
             Target::Register(wanted) if copied_out.is_empty() => wanted,
             _ => dst,
         };
-        self.emit(node, Instruction::Call { dst, arguments: first, entry: callee.0 });
+        self.emit(node, Instruction::Call { dst, arguments: first, entry: callee.0, resume: 0 });
         copied_out.iter().for_each(|&(variable, copy, ty)| self.transfer(copy, variable, ty));
         if result.is_none() && ty != Ty::NEVER {
             self.deliver(dst, ty, target);

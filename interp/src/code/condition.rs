@@ -3,7 +3,6 @@
 use super::assembler::Label;
 use super::generator::Generator;
 use super::instruction::{Binary, Branch, Instruction, Reg, Service, Unary};
-use super::operator::by_width;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::typed::{IntTy, NodeId, NodeKind, Ty};
 
@@ -76,23 +75,13 @@ impl Generator<'_> {
         let branch = Branch { left, right, when, target: label.0 };
         match (op, ty.as_int(), ty.as_float()) {
             // No float comparison is the negation of another (3.12:27).
-            (BinaryOp::Less, _, Some(_)) => {
-                self.asm.emit(
-                    by_width(ty, Instruction::JumpIfLessF32, Instruction::JumpIfLessF64)(branch),
-                );
+            (BinaryOp::Less, _, Some(float)) => {
+                self.asm.emit(Instruction::JumpIfFloatLess(float, branch))
             }
-            (BinaryOp::LessEqual, _, Some(_)) => {
-                self.asm.emit(by_width(
-                    ty,
-                    Instruction::JumpIfAtMostF32,
-                    Instruction::JumpIfAtMostF64,
-                )(branch));
+            (BinaryOp::LessEqual, _, Some(float)) => {
+                self.asm.emit(Instruction::JumpIfFloatAtMost(float, branch))
             }
-            (_, _, Some(_)) => self.asm.emit(by_width(
-                ty,
-                Instruction::JumpIfEqualF32,
-                Instruction::JumpIfEqualF64,
-            )(branch)),
+            (_, _, Some(float)) => self.asm.emit(Instruction::JumpIfFloatEqual(float, branch)),
             (BinaryOp::Less, Some(int), _) => self.jump_if_less(int, branch),
             (BinaryOp::LessEqual, Some(int), _) => {
                 self.jump_if_less(int, Branch { left: right, right: left, when: !when, ..branch });
@@ -137,22 +126,17 @@ impl Generator<'_> {
 
     /// Emits the comparison, merged with an `i += 1` just before it.
     pub fn jump_if_less(&mut self, ty: IntTy, branch: Branch) {
-        let Branch { left: counter, right: limit, when, target } = branch;
         let counts = |last| match last {
-            Instruction::Increment(Unary { dst, src }, greatest)
-                if when && dst == counter && src == counter =>
-            {
-                Some(greatest)
+            Instruction::AddConstant(_, Unary { dst, src }, 1) => {
+                branch.when && dst == branch.left && src == branch.left
             }
-            _ => None,
+            _ => false,
         };
-        let instruction = match self.asm.take_last(counts) {
-            Some(greatest) => {
-                Instruction::Count { counter, limit, signed: ty.is_signed(), target, greatest }
-            }
-            None if ty == IntTy::U64 => Instruction::JumpIfLessU64(branch),
-            None => Instruction::JumpIfLess(branch),
+        let make = if self.asm.take_last_if(counts) {
+            Instruction::Count
+        } else {
+            Instruction::JumpIfLess
         };
-        self.asm.emit(instruction);
+        self.asm.emit(make(ty, branch));
     }
 }

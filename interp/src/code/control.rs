@@ -2,7 +2,7 @@
 
 use super::assembler::Label;
 use super::generator::{Generator, LoopLabels, Target};
-use super::instruction::{Address, Branch, Instruction, Unary};
+use super::instruction::{Address, Branch, Instruction};
 use super::place::Place;
 use crate::typed::{Arm, IntTy, LocalId, NodeId, NodeKind, Pattern, Ty, TyKind};
 
@@ -141,20 +141,14 @@ impl Generator<'_> {
         let (top, exit) = (self.asm.label(), self.asm.label());
         self.jump_if_word(limit, 0, true, exit);
         self.asm.bind(top);
-        let current = Address {
-            index,
-            length: length.unwrap_or(0) as u32,
-            stride: self.types.size(element),
-            ..start
-        };
+        let current = start.indexed(index, length, self.types.size(element));
         let variable = self.declare(local);
         self.transfer(Place::Memory(current), variable, element);
         self.iteration(body, exit);
-        self.asm.emit(Instruction::Increment(Unary { dst: index, src: index }, u64::MAX));
-        self.jump_if_less(
+        self.asm.emit(Instruction::Count(
             IntTy::U64,
             Branch { left: index, right: limit, when: true, target: top.0 },
-        );
+        ));
         self.asm.bind(exit);
     }
 

@@ -32,6 +32,13 @@ pub struct WithProduct {
     pub term: Reg,
 }
 
+impl WithProduct {
+    #[inline(always)]
+    pub fn operands(&self) -> [Reg; 3] {
+        [self.factors[0], self.factors[1], self.term]
+    }
+}
+
 /// A jump to `target`, taken if the comparison of `left` and `right` comes out as `when`.
 #[derive(Clone, Copy, Debug)]
 pub struct Branch {
@@ -41,26 +48,51 @@ pub struct Branch {
     pub target: u32,
 }
 
-/// The byte at `base + index * stride + offset`, provided that `index` is in bounds (§8.2).
+/// How many indices an address has.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Rank {
+    Direct,
+    Vector,
+    Matrix,
+}
+
+/// The byte at `base + offset`, plus each index times its stride, provided that each index is below
+/// its length (§8.2).
 ///
-/// The bound is `length` plus the high half of `base`, so one form serves arrays, whose `base` is a
-/// bare address, and slices, whose `length` is zero. With no index, `index` repeats `base`.
+/// The high half of `base` is added to the first length. So one form serves arrays, whose `base` is a
+/// bare address, and slices, whose length here is zero.
 #[derive(Clone, Copy, Debug)]
 pub struct Address {
     pub base: Reg,
-    pub index: Reg,
-    pub length: u32,
-    pub stride: u32,
     pub offset: u32,
+    pub rank: Rank,
+    pub indices: [Reg; 2],
+    pub lengths: [u32; 2],
+    pub strides: [u32; 2],
 }
 
 impl Address {
     pub fn at(base: Reg, offset: u32) -> Address {
-        Address { base, index: base, length: u32::MAX, stride: 0, offset }
+        Address {
+            base,
+            offset,
+            rank: Rank::Direct,
+            indices: [base; 2],
+            lengths: [0; 2],
+            strides: [0; 2],
+        }
     }
 
     pub fn is_indexed(self) -> bool {
-        self.length != u32::MAX
+        self.rank != Rank::Direct
+    }
+
+    /// The address of an element of the array here, which has at most one index so far. A slice has no `length`.
+    pub fn indexed(mut self, index: Reg, length: Option<u64>, stride: u32) -> Address {
+        let next = self.rank as usize;
+        (self.indices[next], self.lengths[next], self.strides[next]) =
+            (index, length.unwrap_or(0) as u32, stride);
+        Address { rank: [Rank::Vector, Rank::Matrix][next], ..self }
     }
 
     pub fn plus(self, bytes: u32) -> Address {
@@ -73,69 +105,43 @@ pub enum Instruction {
     Constant(Reg, u64),
     Move(Unary),
 
-    // Integer arithmetic, on every type but `u64` and on `u64`.
-    Add(Binary, IntTy),
-    Sub(Binary, IntTy),
-    Mul(Binary, IntTy),
-    Div(Binary, IntTy),
-    Rem(Binary, IntTy),
-    Negate(Unary, IntTy),
-    AddConstant(Unary, IntTy, i64),
-    ProductPlus(WithProduct, IntTy),
-    AddU64(Binary),
-    SubU64(Binary),
-    MulU64(Binary),
-    DivU64(Binary),
-    RemU64(Binary),
-    ProductPlusU64(WithProduct),
-    /// Adds one, trapping if the operand is this word, the greatest of its type.
-    Increment(Unary, u64),
-    Wrapping(Binary, IntTy, BinaryOp),
+    // Integers.
+    Add(IntTy, Binary),
+    Sub(IntTy, Binary),
+    Mul(IntTy, Binary),
+    Div(IntTy, Binary),
+    Rem(IntTy, Binary),
+    Negate(IntTy, Unary),
+    AddConstant(IntTy, Unary, u64),
+    SubConstant(IntTy, Unary, u64),
+    ProductPlus(IntTy, WithProduct),
+    Wrapping(IntTy, Binary, BinaryOp),
     BitAnd(Binary),
     BitOr(Binary),
     BitXor(Binary),
-    ShiftLeft(Binary, IntTy),
-    ShiftRight(Binary, IntTy),
-    IntCast {
-        operands: Unary,
-        from: IntTy,
-        to: IntTy,
-    },
-    BitCast(Unary, IntTy),
+    ShiftLeft(IntTy, Binary),
+    ShiftRight(IntTy, Binary),
+    /// To the first type from the second.
+    IntCast(IntTy, Unary, IntTy),
+    BitCast(IntTy, Unary),
 
-    // Float arithmetic. The order of operands is kept, because it decides which NaN survives.
-    AddF32(Binary),
-    AddF64(Binary),
-    SubF32(Binary),
-    SubF64(Binary),
-    MulF32(Binary),
-    MulF64(Binary),
-    DivF32(Binary),
-    DivF64(Binary),
-    ProductPlusF32(WithProduct),
-    ProductPlusF64(WithProduct),
-    ProductMinusF32(WithProduct),
-    ProductMinusF64(WithProduct),
-    PlusProductF32(WithProduct),
-    PlusProductF64(WithProduct),
-    MinusProductF32(WithProduct),
-    MinusProductF64(WithProduct),
-    NegateF32(Unary),
-    NegateF64(Unary),
-    SqrtF32(Unary),
-    SqrtF64(Unary),
-    IntToF32(Unary, IntTy),
-    IntToF64(Unary, IntTy),
-    Float(Binary, FloatTy, FloatOp),
+    // Floats. The order of operands is kept, because it decides which NaN survives.
+    FloatAdd(FloatTy, Binary),
+    FloatSub(FloatTy, Binary),
+    FloatMul(FloatTy, Binary),
+    FloatDiv(FloatTy, Binary),
+    FloatProductPlus(FloatTy, WithProduct),
+    FloatProductMinus(FloatTy, WithProduct),
+    FloatPlusProduct(FloatTy, WithProduct),
+    FloatMinusProduct(FloatTy, WithProduct),
+    FloatNegate(FloatTy, Unary),
+    Sqrt(FloatTy, Unary),
+    IntToFloat(FloatTy, Unary, IntTy),
+    Float(FloatTy, Binary, FloatOp),
 
-    // Memory.
-    Load64(Reg, Address),
-    LoadU32(Reg, Address),
-    LoadI32(Reg, Address),
-    LoadNarrow(Reg, Address, IntTy),
-    Store64(Reg, Address),
-    Store32(Reg, Address),
-    StoreNarrow(Reg, Address, IntTy),
+    // Memory, which holds each scalar as an integer type.
+    Load(IntTy, Reg, Address),
+    Store(IntTy, Reg, Address),
     AddressOf(Reg, Address),
     Copy {
         to: Reg,
@@ -157,34 +163,25 @@ pub enum Instruction {
         span: u64,
     },
     JumpIfEqual(Branch),
-    JumpIfLess(Branch),
-    JumpIfLessU64(Branch),
-    JumpIfEqualF32(Branch),
-    JumpIfEqualF64(Branch),
-    JumpIfLessF32(Branch),
-    JumpIfLessF64(Branch),
-    JumpIfAtMostF32(Branch),
-    JumpIfAtMostF64(Branch),
-    /// An `Increment` of `counter`, and a jump if it is then below `limit`.
-    Count {
-        counter: Reg,
-        limit: Reg,
-        signed: bool,
-        target: u32,
-        greatest: u64,
-    },
-    /// The callee's registers start at the caller's `arguments`.
+    JumpIfLess(IntTy, Branch),
+    /// Adds one to the left operand, then jumps if it is less than the right.
+    Count(IntTy, Branch),
+    JumpIfFloatEqual(FloatTy, Branch),
+    JumpIfFloatLess(FloatTy, Branch),
+    JumpIfFloatAtMost(FloatTy, Branch),
+    /// The callee's registers start at the caller's `arguments`. `resume` is the next instruction.
     Call {
         dst: Reg,
         arguments: Reg,
         entry: u32,
+        resume: u32,
     },
     Return(Reg),
     Trap(Trap),
     Service(Binary, Service),
 }
 
-/// The float operations that are too rare in inner loops to have an instruction for each width.
+/// The float operations that are too rare in inner loops to have an instruction each.
 #[derive(Clone, Copy, Debug)]
 pub enum FloatOp {
     Floor,
@@ -221,18 +218,13 @@ impl Instruction {
     /// Where it may jump within its function.
     pub fn target_mut(&mut self) -> Option<&mut u32> {
         match self {
-            Self::Jump(target) | Self::JumpIfWithin { target, .. } | Self::Count { target, .. } => {
-                Some(target)
-            }
+            Self::Jump(target) | Self::JumpIfWithin { target, .. } => Some(target),
             Self::JumpIfEqual(branch)
-            | Self::JumpIfLess(branch)
-            | Self::JumpIfLessU64(branch)
-            | Self::JumpIfEqualF32(branch)
-            | Self::JumpIfEqualF64(branch)
-            | Self::JumpIfLessF32(branch)
-            | Self::JumpIfLessF64(branch)
-            | Self::JumpIfAtMostF32(branch)
-            | Self::JumpIfAtMostF64(branch) => Some(&mut branch.target),
+            | Self::JumpIfLess(_, branch)
+            | Self::Count(_, branch)
+            | Self::JumpIfFloatEqual(_, branch)
+            | Self::JumpIfFloatLess(_, branch)
+            | Self::JumpIfFloatAtMost(_, branch) => Some(&mut branch.target),
             _ => None,
         }
     }

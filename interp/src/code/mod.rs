@@ -84,10 +84,11 @@ impl Code {
     /// Points each call from `unlinked` on at its callee. Until then its entry is an instance's number.
     fn link(&mut self, input: Input, mut unlinked: usize) -> Result<(), FrameTooBig> {
         while let Some(&instruction) = self.instructions.get(unlinked) {
-            if let Instruction::Call { dst, arguments, entry } = instruction {
+            if let Instruction::Call { dst, arguments, entry, .. } = instruction {
                 let entry =
                     self.entry(input, InstanceId(entry)).inspect_err(|_| self.entries.clear())?;
-                self.instructions[unlinked] = Instruction::Call { dst, arguments, entry };
+                self.instructions[unlinked] =
+                    Instruction::Call { dst, arguments, entry, resume: unlinked as u32 + 1 };
             }
             unlinked += 1;
         }

@@ -1,9 +1,9 @@
 //! Places: where variables and their parts are, and moving values between them.
 
 use super::generator::{Generator, Target};
-use super::instruction::{Address, Instruction, Reg};
+use super::instruction::{Address, Instruction, Rank, Reg};
 use crate::syntax::ast::BinaryOp;
-use crate::typed::{IntTy, LocalId, NodeId, NodeKind, Ty};
+use crate::typed::{LocalId, NodeId, NodeKind, Ty};
 
 /// An indexed address has not had its bounds check yet, so it must be used, or pinned, before
 /// anything else is evaluated.
@@ -95,10 +95,13 @@ impl Generator<'_> {
         {
             return array.plus(index as u32 * stride);
         }
-        let array = self.pin(array);
+        // An earlier index may wait for its check only if evaluating this one can do nothing.
+        let may_wait = array.rank == Rank::Vector
+            && matches!(self.kind(index), NodeKind::Local(_) | NodeKind::Constant(_));
+        let array = if may_wait { array } else { self.pin(array) };
         let index = self.word(index);
         self.blame(node);
-        Address { index, length: length.unwrap_or(0) as u32, stride, ..array }
+        array.indexed(index, length, stride)
     }
 
     /// The same address with its index, if any, checked and applied.
@@ -152,17 +155,12 @@ impl Generator<'_> {
                 self.pin(address);
                 return;
             }
-            (Place::Memory(address), Place::Register(dst), Some(held_as)) => match held_as {
-                IntTy::I64 | IntTy::U64 => Instruction::Load64(dst, address),
-                IntTy::U32 => Instruction::LoadU32(dst, address),
-                IntTy::I32 => Instruction::LoadI32(dst, address),
-                narrow => Instruction::LoadNarrow(dst, address, narrow),
-            },
-            (Place::Register(src), Place::Memory(address), Some(held_as)) => match held_as.bits() {
-                64 => Instruction::Store64(src, address),
-                32 => Instruction::Store32(src, address),
-                _ => Instruction::StoreNarrow(src, address, held_as),
-            },
+            (Place::Memory(address), Place::Register(dst), Some(held_as)) => {
+                Instruction::Load(held_as, dst, address)
+            }
+            (Place::Register(src), Place::Memory(address), Some(held_as)) => {
+                Instruction::Store(held_as, src, address)
+            }
         };
         self.asm.emit(instruction);
     }

@@ -67,8 +67,8 @@ impl Excerpt {
                 from = mark;
             }
             append(&mut text, &file.text[from..line_end(from)], true, false);
-            // Gives a label at the end of the line something to point at.
-            text.push(' ');
+            // An empty label at the end of the line needs something to point at.
+            text.extend(labels.iter().any(|label| ends(label)[0] == line_end(from)).then_some(' '));
         }
 
         let place = |(index, label): (usize, &&Label)| {

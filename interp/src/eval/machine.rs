@@ -4,27 +4,27 @@ use std::io::{self, Write};
 
 use binade_softfloat::{HostToken, mode};
 
-use super::Trap;
-use super::arithmetic::{Arithmetic, CompileTime, Host, Soft};
-use super::execute::{Pause, load};
+use super::arithmetic::{CompileTime, Host, Soft};
+use super::dispatch::{BURST, Control, Handlers, Pause, Threaded, Unit, burst};
+use super::execute::handler;
+use super::frame::{WINDOW, load};
 use super::strings::Strings;
+use super::{Observer, Trap};
 use crate::code::Code;
+use crate::code::instruction::{Instruction, Reg};
 use crate::limits;
 use crate::program::{Engine, Options, Target};
 use crate::source::Span;
 use crate::typed::{Ty, Types};
 
-/// The registers that a frame can name. This many always follow the frame's first, so that naming
-/// one needs no bounds check.
-pub const WINDOW: usize = 1 << 16;
-
 /// What outlasts a run: the constants at the start of memory, and the string literals.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Store {
     pub memory: Vec<u8>,
     pub strings: Strings,
-    /// Kept only so that each compile-time evaluation need not allocate a window.
-    registers: Vec<u64>,
+    /// These two are kept only so that each compile-time evaluation need not make them afresh.
+    pub(super) registers: Vec<u64>,
+    compile_time_code: Threaded,
 }
 
 impl Store {
@@ -45,7 +45,7 @@ impl Store {
 
     /// A store with the same constants, for one run.
     pub fn fork(&self) -> Store {
-        Store { memory: self.memory.clone(), strings: self.strings.clone(), registers: Vec::new() }
+        Store { memory: self.memory.clone(), strings: self.strings.clone(), ..Store::default() }
     }
 }
 
@@ -55,15 +55,6 @@ pub fn word_at(memory: &[u8], types: &Types, ty: Ty, address: u64) -> u64 {
         Some(held_as) if !types.is_aggregate(ty) => load(memory, address as usize, held_as),
         _ => address,
     }
-}
-
-/// What a call leaves for its return.
-#[derive(Clone, Copy)]
-pub struct Caller {
-    pub next: u32,
-    pub base: u32,
-    pub memory_top: u32,
-    pub dst: u16,
 }
 
 /// Why a run did not return.
@@ -85,18 +76,9 @@ impl From<Trap> for Stop {
 pub struct Machine<'a> {
     pub code: &'a Code,
     pub types: &'a Types,
-    pub memory: &'a mut Vec<u8>,
-    pub strings: &'a mut Strings,
-    pub registers: &'a mut Vec<u64>,
+    pub store: &'a mut Store,
     pub output: &'a mut dyn Write,
-    pub callers: Vec<Caller>,
-    /// The index of the instruction after the one being executed.
-    pub next: usize,
-    /// The current frame's first register.
-    pub base: usize,
-    /// The first byte of memory that no frame has taken.
-    pub memory_top: usize,
-    pub steps_left: u64,
+    pub control: Control,
 }
 
 impl<'a> Machine<'a> {
@@ -109,84 +91,118 @@ impl<'a> Machine<'a> {
         entry: u32,
         argument: u64,
     ) -> Machine<'a> {
-        let Store { memory, strings, registers } = store;
-        if registers.is_empty() {
-            *registers = vec![0; 2 * WINDOW];
+        if store.registers.is_empty() {
+            store.registers = vec![0; 2 * WINDOW];
         }
-        registers[0] = argument;
-        let (next, memory_top) = (entry as usize, memory.len());
-        Machine {
-            code,
-            types,
-            memory,
-            strings,
-            registers,
-            output,
-            callers: Vec::new(),
-            next,
-            base: 0,
-            memory_top,
-            steps_left: 0,
-        }
+        store.registers[0] = argument;
+        let control =
+            Control { at: entry as usize, memory_top: store.memory.len(), ..Control::default() };
+        Machine { code, types, store, output, control }
     }
 
     /// Evaluates at compile time, and leaves only the constants in memory.
-    pub fn evaluate(&mut self) -> Result<u64, Stop> {
-        let constants = self.memory_top;
-        let result = self.drive(CompileTime, Some(limits::COMPILE_TIME_STEPS));
-        self.memory.truncate(constants);
+    pub fn evaluate(&mut self, observer: Option<Observer>) -> Result<u64, Stop> {
+        let (constants, mut threaded) =
+            (self.store.memory.len(), std::mem::take(&mut self.store.compile_time_code));
+        threaded.catch_up(&self.code.instructions, handler::<CompileTime>);
+        let unit = Unit { token: None, engine: handler::<CompileTime> };
+        let result = self.drive(
+            &threaded,
+            unit,
+            limits::COMPILE_TIME_STEPS,
+            observer.map(|observer| (observer, true)),
+        );
+        self.store.memory.truncate(constants);
+        self.store.compile_time_code = threaded;
         result
     }
 
     /// Runs a program. The host's unit is checked once, and the integer engine stands in if it will not do.
-    pub fn run(&mut self, options: Options) -> Result<u64, Stop> {
+    pub fn run(&mut self, options: Options, observer: Option<Observer>) -> Result<u64, Stop> {
         let token = HostToken::acquire().filter(|_| options.engine == Engine::Host);
-        match (token, options.target) {
-            (Some(token), target) => {
-                self.drive(Host { token, env: target.env() }, options.step_limit)
-            }
-            (None, Target::X86_64) => {
-                self.drive(Soft::<mode::X86Sse>::default(), options.step_limit)
-            }
-            (None, Target::Aarch64) => self.drive(Soft::<mode::Arm>::default(), options.step_limit),
-        }
+        let (host, engine): (Handlers, Handlers) = match options.target {
+            Target::X86_64 => (handler::<Host<mode::X86Sse>>, handler::<Soft<mode::X86Sse>>),
+            Target::Aarch64 => (handler::<Host<mode::Arm>>, handler::<Soft<mode::Arm>>),
+        };
+        let mut threaded = Threaded::default();
+        threaded.catch_up(&self.code.instructions, if token.is_some() { host } else { engine });
+        self.drive(
+            &threaded,
+            Unit { token, engine },
+            options.step_limit.unwrap_or(u64::MAX),
+            observer.map(|observer| (observer, false)),
+        )
     }
 
-    fn drive(&mut self, floats: impl Arithmetic, step_limit: Option<u64>) -> Result<u64, Stop> {
-        self.steps_left = step_limit.unwrap_or(0);
+    /// An observer comes with whether this is compile time.
+    fn drive(
+        &mut self,
+        code: &Threaded,
+        unit: Unit,
+        mut steps_left: u64,
+        mut observer: Option<(Observer, bool)>,
+    ) -> Result<u64, Stop> {
+        let length = if observer.is_some() { 2 } else { BURST };
         loop {
-            let pause = match step_limit {
-                Some(_) => self.execute::<_, true>(floats),
-                None => self.execute::<_, false>(floats),
-            };
-            match pause {
-                Pause::Returned(word) => return Ok(word),
-                Pause::Trapped(trap) => return Err(trap.into()),
-                Pause::OutOfSteps => return Err(Stop::OutOfSteps),
-                Pause::Service(operands, service) => self.serve(operands, service)?,
-                Pause::Grow { registers, bytes } => self.grow(registers, bytes)?,
+            if let Some((observer, compile_time)) = &mut observer {
+                self.events(*compile_time).into_iter().for_each(observer);
+            }
+            let (pause, steps) = burst(
+                code,
+                length,
+                unit,
+                &mut self.control,
+                &mut self.store.registers,
+                &mut self.store.memory,
+            );
+            steps_left = steps_left.checked_sub(steps as u64).ok_or(Stop::OutOfSteps)?;
+            match (pause, self.code.instructions[self.control.at]) {
+                (Pause::EndOfBurst, _) => {}
+                (Pause::Trapped(trap), _) => return Err(trap.into()),
+                (_, Instruction::Return(src)) => return Ok(self.register(src)),
+                (_, Instruction::Service(operands, service)) => {
+                    self.serve(operands, service)?;
+                    self.control.at += 1;
+                }
+                (_, Instruction::Reserve(_, size)) => self.grow(0, size as usize)?,
+                (_, Instruction::Call { arguments, .. }) => {
+                    self.grow(arguments.0.into(), 0).and_then(|()| self.deepen())?
+                }
+                _ => unreachable!("no other instruction pauses"),
             }
         }
     }
 
-    /// Makes room for this many registers and bytes, then repeats the instruction that needed it.
+    pub(super) fn register(&self, register: Reg) -> u64 {
+        self.store.registers[self.control.base + usize::from(register.0)]
+    }
+
+    /// Makes room for a frame that starts this many registers further on, or for this many more bytes (8.5:1).
     fn grow(&mut self, registers: usize, bytes: usize) -> Result<(), Trap> {
-        if registers.saturating_sub(WINDOW).max(self.base) * 8 + bytes > limits::MEMORY_BYTES {
+        let (base, end) = (self.control.base + registers, self.control.memory_top + bytes);
+        if base * 8 + end > limits::MEMORY_BYTES {
             return Err(Trap::StackOverflow);
         }
-        if registers > self.registers.len() {
-            self.registers.resize(registers + WINDOW, 0);
+        if base + WINDOW > self.store.registers.len() {
+            self.store.registers.resize(base + 2 * WINDOW, 0);
         }
-        if bytes > self.memory.len() {
-            self.memory.resize(bytes, 0);
+        self.store.memory.resize(end.max(self.store.memory.len()), 0);
+        Ok(())
+    }
+
+    /// Makes room for more callers. A call pauses when they fill their vector, so its capacity is the limit (8.5:1).
+    fn deepen(&mut self) -> Result<(), Trap> {
+        let callers = &mut self.control.callers;
+        if callers.len() >= limits::CALL_DEPTH {
+            return Err(Trap::StackOverflow);
         }
-        self.next -= 1;
+        callers.reserve_exact((callers.len() + 64).min(limits::CALL_DEPTH - callers.len()));
         Ok(())
     }
 
     /// The source of the instruction at which the run stopped, then of each call that led to it.
     pub fn backtrace(&self) -> impl Iterator<Item = Span> {
-        let calls = self.callers.iter().rev().map(|caller| caller.next as usize);
-        [self.next].into_iter().chain(calls).map(|next| self.code.spans[next - 1])
+        let calls = self.control.callers.iter().rev().map(|caller| caller.resume as usize - 1);
+        [self.control.at].into_iter().chain(calls).map(|at| self.code.spans[at])
     }
 }

@@ -6,6 +6,7 @@ use binade_softfloat::{F32, F64, Float, Standard};
 
 use crate::typed::FloatTy;
 
+/// What `@dbg` prints for the float of type `ty` whose encoding is `word`.
 pub fn float_text(ty: FloatTy, word: u64) -> String {
     match ty {
         FloatTy::F32 => lay_out(F32::from_bits(word as u32), -6..=12),

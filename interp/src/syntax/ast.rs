@@ -1,5 +1,7 @@
 //! The syntax tree of one file. Expressions live in an arena, and a type is written as an expression.
 
+#![expect(missing_docs, reason = "the operators and modes are those of the grammar")]
+
 use std::fmt;
 use std::ops::Index;
 use std::rc::Rc;
@@ -22,9 +24,12 @@ impl Index<ExprId> for Ast {
     }
 }
 
+/// An identifier.
 #[derive(Clone)]
 pub struct Name {
+    /// Its spelling.
     pub text: Rc<str>,
+    /// Its place.
     pub span: Span,
 }
 

@@ -129,7 +129,8 @@ impl<'a> Context<'a> {
     fn expected(&self) -> Vec<&'static str> {
         let text = self.tokens.join(" ");
         let accepts = |token: &str| {
-            stopping_point(&format!("{text} {token}")).is_none_or(|end| end > text.len())
+            stopping_point(&format!("{text} {token}"))
+                .is_none_or(|end| end > text.len() + token.len())
         };
         // Each probe can start its construct, and none of those before it.
         let constructs = [

@@ -1,6 +1,8 @@
 //! The checked program: types with their layouts, and bodies in which every name is resolved and
 //! every expression has a type.
 
+#![expect(missing_docs, reason = "many of the names say all there is")]
+
 mod number;
 mod tree;
 mod types;
@@ -9,4 +11,6 @@ pub use number::{FloatTy, IntTy};
 pub use tree::{
     Arm, Body, Builtin, InstanceId, Literal, Local, LocalId, Node, NodeId, NodeKind, Pattern,
 };
-pub use types::{Field, Record, TooBig, Ty, TyKind, Types};
+pub use types::{Field, Record, TooBig, Ty, TyKind, Types, Value};
+
+pub use crate::syntax::ast::{BinaryOp, Mode, Name, UnaryOp};

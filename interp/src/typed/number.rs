@@ -1,7 +1,6 @@
 //! The number types, and how a 64-bit word holds a value of each.
 
-/// An integer type (§3.1). A word holds its value sign-extended if it is signed, else zero-extended,
-/// so every type but `u64` can be computed on as an `i64`.
+/// An integer type (§3.1). A word holds its value sign-extended if it is signed, else zero-extended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum IntTy {
     I8,
@@ -22,10 +21,12 @@ impl IntTy {
         ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"][self as usize]
     }
 
+    #[inline(always)]
     pub const fn bits(self) -> u32 {
         8 << (self as u32 % 4)
     }
 
+    #[inline(always)]
     pub const fn is_signed(self) -> bool {
         (self as u32) < 4
     }
@@ -49,6 +50,7 @@ impl IntTy {
     }
 
     /// The word that holds the value with the low bits of `word`.
+    #[inline(always)]
     pub fn wrap(self, word: u64) -> u64 {
         let spare = 64 - self.bits();
         if self.is_signed() {
@@ -58,21 +60,10 @@ impl IntTy {
         }
     }
 
-    /// Whether `word` is the extension of a value of this type: `wrap(word) == word`, but quicker.
+    /// Whether `word` is the extension of a value of this type.
     #[inline(always)]
     pub fn holds(self, word: u64) -> bool {
-        static LEAST_AND_SPAN: [(u64, u64); 8] = {
-            let mut table = [(0, 0); 8];
-            let mut index = 0;
-            while index < table.len() {
-                let ty = IntTy::ALL[index];
-                table[index] = (ty.min() as u64, (ty.max() - ty.min()) as u64);
-                index += 1;
-            }
-            table
-        };
-        let (least, span) = LEAST_AND_SPAN[self as usize];
-        word.wrapping_sub(least) <= span
+        self.wrap(word) == word
     }
 }
 

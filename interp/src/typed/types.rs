@@ -63,6 +63,29 @@ impl Ty {
     }
 }
 
+impl From<FloatTy> for Ty {
+    fn from(ty: FloatTy) -> Ty {
+        if ty == FloatTy::F32 { Ty::F32 } else { Ty::F64 }
+    }
+}
+
+/// A word with its type. The word of a type or a module is its number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Value {
+    pub ty: Ty,
+    pub word: u64,
+}
+
+impl Value {
+    pub fn of_type(ty: Ty) -> Value {
+        Value { ty: Ty::TYPE, word: ty.0.into() }
+    }
+
+    pub fn as_type(self) -> Option<Ty> {
+        (self.ty == Ty::TYPE).then_some(Ty(self.word as u32))
+    }
+}
+
 #[derive(Clone)]
 pub enum TyKind {
     /// A type whose values fit a word, with the integer type as which memory holds them. `()` and `!`
