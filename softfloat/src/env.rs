@@ -264,7 +264,7 @@ impl Env {
 
     /// Returns the flag for a subnormal operand. `overruled` says that another operand is a NaN, or
     /// that the operation is invalid or divides by zero.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn denormal_flag(&self, overruled: bool) -> Flags {
         Flags::DENORMAL_INPUT.when(match self.denormal_input {
             DenormalInput::Always => true,

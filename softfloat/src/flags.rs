@@ -100,12 +100,12 @@ impl Flags {
         (0..8).filter(move |bit| self.0 >> bit & 1 == 1).map(|bit| Self::NAMES[bit])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn when(self, condition: bool) -> Self {
         Self(self.0 * condition as u8)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn rounded(inexact: bool, up: bool) -> Self {
         Self::INEXACT.when(inexact) | Self::ROUNDED_UP.when(up)
     }
@@ -114,7 +114,7 @@ impl Flags {
 impl BitOr for Flags {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -123,7 +123,7 @@ impl BitOr for Flags {
 impl BitAnd for Flags {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -132,7 +132,7 @@ impl BitAnd for Flags {
 impl Not for Flags {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Self(!self.0)
     }
@@ -142,21 +142,21 @@ impl Sub for Flags {
     type Output = Self;
 
     /// Returns the flags that are not in `other`.
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 }
 
 impl BitOrAssign for Flags {
-    #[inline(always)]
+    #[inline]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
 }
 
 impl BitAndAssign for Flags {
-    #[inline(always)]
+    #[inline]
     fn bitand_assign(&mut self, other: Self) {
         *self = *self & other;
     }

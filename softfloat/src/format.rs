@@ -147,7 +147,7 @@ impl BinaryFormat {
 
     /// Returns the difference between the exponent field of a normal value and its exponent.
     #[must_use]
-    #[inline(always)]
+    #[inline]
     pub const fn bias(&self) -> i32 {
         1 - self.emin
     }
@@ -160,26 +160,26 @@ impl BinaryFormat {
 
     /// Tells whether the format has infinities. Those that do also have NaNs with payloads.
     #[must_use]
-    #[inline(always)]
+    #[inline]
     pub const fn has_infinity(&self) -> bool {
         matches!(self.specials, Specials::Ieee | Specials::X87)
     }
 
     /// Tells whether the format has a NaN.
     #[must_use]
-    #[inline(always)]
+    #[inline]
     pub const fn has_nan(&self) -> bool {
         !matches!(self.specials, Specials::Finite)
     }
 
     /// Tells whether the format has a negative zero. Without one, every zero result is +0.
     #[must_use]
-    #[inline(always)]
+    #[inline]
     pub const fn has_negative_zero(&self) -> bool {
         !matches!(self.specials, Specials::Fnuz | Specials::B11Fnuz)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn stores_integer_bit(&self) -> bool {
         matches!(self.specials, Specials::X87)
     }

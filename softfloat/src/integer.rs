@@ -31,14 +31,14 @@ impl IntegerFormat {
     }
 
     /// Returns the sign and the magnitude of the value in the low bits of `bits`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn split<I: Uint>(self, bits: I) -> (bool, I) {
         let negative = self.signed && bits.has_bit(self.width - 1);
         (negative, bits.negate_if(negative) & I::ones(self.width))
     }
 
     /// Returns the largest magnitude that a value of this sign has. The same bits encode that value.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn limit<I: Uint>(self, negative: bool) -> I {
         if self.signed {
             I::bit(self.width - 1).wrapping_sub(I::from_bool(!negative))
@@ -48,7 +48,7 @@ impl IntegerFormat {
     }
 
     /// Returns the encoding that a unit with this `rule` gives for a conversion.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn settle<I: Uint>(self, outcome: ToInt<I>, rule: InvalidInteger) -> I {
         match (outcome, rule) {
             (ToInt::Value(bits), _) => bits,
@@ -80,12 +80,12 @@ macro_rules! primitives {
             const FORMAT: IntegerFormat = IntegerFormat { width: Self::BITS, signed: Self::MIN != 0 };
             type Word = $word;
 
-            #[inline(always)]
+            #[inline]
             fn to_word(self) -> $word {
                 self as $word
             }
 
-            #[inline(always)]
+            #[inline]
             fn from_word(word: $word) -> Self {
                 word as Self
             }
@@ -129,12 +129,12 @@ macro_rules! sized_integer {
             const FORMAT: IntegerFormat = IntegerFormat { width: BITS as u32, signed: $signed };
             type Word = <Width<BITS> as Storage>::Word;
 
-            #[inline(always)]
+            #[inline]
             fn to_word(self) -> Self::Word {
                 self.0.to_word()
             }
 
-            #[inline(always)]
+            #[inline]
             fn from_word(word: Self::Word) -> Self {
                 Self(Bits::from_word(word & Uint::ones(BITS as u32)))
             }
@@ -174,7 +174,7 @@ impl<I> ToInt<I> {
         if let Self::Value(value) = self { Some(value) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn map<T>(self, convert: impl FnOnce(I) -> T) -> ToInt<T> {
         match self {
             Self::Value(value) => ToInt::Value(convert(value)),

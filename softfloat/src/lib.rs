@@ -58,7 +58,9 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
-#[cfg(feature = "std")]
+#[cfg(test)]
+extern crate self as binade_softfloat;
+#[cfg(any(feature = "std", test))]
 extern crate std;
 
 mod aliases;
@@ -110,4 +112,4 @@ pub use standard::{
     B11Fnuz, Binary, Bits, Encoding, Finite, Fnuz, Ieee, NoInf, Standard, Storage, Width, X87,
 };
 pub use text::{Notation, ParseError, PrintError, Shortest, Tie};
-pub use token::{HostFloat, HostToken, Unchecked};
+pub use token::{HostFloat, HostPath, HostToken, Unchecked};

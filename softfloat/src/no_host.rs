@@ -2,7 +2,9 @@
 
 pub(crate) use core::convert::{identity as pin_f32, identity as pin_f64, identity as pin_i64};
 
-use crate::{F32, F64};
+use crate::binary::{Arithmetic, Engine, Layout, Outcome};
+pub(crate) use crate::word::portable::{divide, leading_zeros};
+use crate::{BinaryFormat, Env, F32, F64, HostPath};
 
 pub(crate) fn is_in_default_state() -> bool {
     false
@@ -14,4 +16,28 @@ pub(crate) fn sqrt_f32(value: f32) -> f32 {
 
 pub(crate) fn sqrt_f64(value: f64) -> f64 {
     F64::from(value).sqrt().into()
+}
+
+pub(crate) fn status(_: &BinaryFormat, _: &Env) -> HostPath {
+    HostPath::Unavailable
+}
+
+#[inline(always)]
+pub(crate) fn bare<L: Layout>(_: Engine<L>, _: Arithmetic, _: [L::Word; 3]) -> Option<L::Word> {
+    None
+}
+
+#[inline(always)]
+pub(crate) fn flagged<L: Layout>(
+    _: Engine<L>,
+    _: Arithmetic,
+    _: [L::Word; 3],
+    _: &Env,
+) -> Option<Outcome<L>> {
+    None
+}
+
+#[inline(always)]
+pub(crate) fn has_bare_path(_: &BinaryFormat, _: Arithmetic, _: &Env) -> bool {
+    false
 }

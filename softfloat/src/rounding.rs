@@ -42,14 +42,14 @@ impl Rounding {
     ];
 
     /// Tells whether an overflow goes past the largest finite value, as an odd magnitude past a midpoint does.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn overflows_outward(self, negative: bool) -> bool {
         self.rounds_up(negative, true, u64::MAX)
     }
 
     /// Tells whether a truncated magnitude gains a unit. `rest` is the part that was cut off, in
     /// 2^-64ths of a unit, with a set bit standing for whatever lies lower still.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn rounds_up(self, negative: bool, odd: bool, rest: u64) -> bool {
         const ANY: u64 = 0;
         const NEVER: u64 = u64::MAX;

@@ -3,9 +3,9 @@
 use core::borrow::Borrow;
 use core::marker::PhantomData;
 
-use crate::binary::{Arithmetic, Engine, Layout};
-use crate::word::{HEADROOM, Limbs, Uint, Widest, Word};
-use crate::{Behavior, BinaryFormat, Bits, Env, Flags, mode};
+use crate::binary::{Arithmetic, Engine, Layout, Outcome};
+use crate::word::{HEADROOM, Uint, Widest, Word};
+use crate::{Behavior, BinaryFormat, Bits, Env, F16, F32, F64, F80, F128, Flags, mode};
 
 /// The layout of a format that is a value.
 #[derive(Clone, Copy)]
@@ -21,6 +21,7 @@ impl<'a, W: Word> Chosen<'a, W> {
 
 impl<W: Word> Layout for Chosen<'_, W> {
     type Word = W;
+    const IS_FIXED: bool = false;
 
     #[inline(always)]
     fn format(&self) -> &BinaryFormat {
@@ -33,8 +34,8 @@ macro_rules! operations {
         #[doc = concat!("As [`Float::", stringify!($method), "`](crate::Float::", stringify!($method), ").")]
         #[must_use]
         #[inline]
-        pub fn $method<B: Bits>(&self, $($operand: B,)* behavior: impl Behavior) -> (B, Flags) {
-            self.compute::<{ Arithmetic::$operation as u8 }, B>($operands, behavior.resolve::<mode::Ieee>().borrow())
+        pub fn $method<B: Bits, H: Behavior>(&self, $($operand: B,)* behavior: H) -> (B, Flags) {
+            self.compute::<{ Arithmetic::$operation as u8 }, B, H>($operands, behavior.resolve::<mode::Ieee>().borrow())
         }
     )*};
 }
@@ -70,45 +71,62 @@ impl BinaryFormat {
     }
 
     #[inline(always)]
-    fn compute<const OPERATION: u8, B: Bits>(&self, operands: [B; 3], env: &Env) -> (B, Flags) {
+    fn compute<const OPERATION: u8, B: Bits, H: Behavior>(
+        &self,
+        operands: [B; 3],
+        env: &Env,
+    ) -> (B, Flags) {
         assert!(
             self.width as usize <= 8 * size_of::<B>(),
             "the format is wider than the type of its operands"
         );
-        // The sizes are constants, so a narrow `B` compiles no long word.
-        if self.fits::<u64>() {
-            self.compute_in::<OPERATION, u64, B>(operands, env)
-        } else if const { size_of::<B>() <= 8 } || self.fits::<u128>() {
-            self.compute_in::<OPERATION, u128, B>(operands, env)
-        } else if const { size_of::<B>() <= 24 } || self.fits::<Limbs<4>>() {
-            self.compute_in::<OPERATION, Limbs<4>, B>(operands, env)
-        } else {
-            self.compute_in::<OPERATION, Widest, B>(operands, env)
+        macro_rules! on {
+            ($engine:expr) => {{
+                let [a, b, c] = operands;
+                let (word, flags) = run::<OPERATION, _>(
+                    $engine,
+                    a.to_word(),
+                    b.to_word(),
+                    c.to_word(),
+                    H::MAY_USE_HOST,
+                    env,
+                );
+                (B::from_word(word), flags)
+            }};
+        }
+        // The commonest formats have code of their own. The sizes are constants, so a narrow `B` compiles no long word.
+        match *self {
+            F16::FORMAT => on!(F16::ENGINE),
+            F32::FORMAT if const { size_of::<B>() >= 4 } => on!(F32::ENGINE),
+            F64::FORMAT if const { size_of::<B>() >= 8 } => on!(F64::ENGINE),
+            F80::FORMAT if const { size_of::<B>() >= 16 } => on!(F80::ENGINE),
+            F128::FORMAT if const { size_of::<B>() >= 16 } => on!(F128::ENGINE),
+            _ if const { size_of::<B>() < 8 } || self.fits::<u64>() => {
+                on!(Chosen::<u64>::engine(self))
+            }
+            _ if const { size_of::<B>() == 8 } || self.fits::<u128>() => {
+                on!(Chosen::<u128>::engine(self))
+            }
+            _ => on!(Chosen::<Widest>::engine(self)),
         }
     }
+}
 
-    #[inline(always)]
-    fn compute_in<const OPERATION: u8, W: Word, B: Bits>(
-        &self,
-        [a, b, c]: [B; 3],
-        env: &Env,
-    ) -> (B, Flags) {
-        #[inline(never)]
-        fn run<const OPERATION: u8, W: Word>(
-            format: &BinaryFormat,
-            a: W,
-            b: W,
-            c: W,
-            env: &Env,
-        ) -> (W, Flags) {
-            let mask = W::ones(format.width);
-            Chosen::engine(format).arithmetic(
-                Arithmetic::ALL[OPERATION as usize],
-                [a & mask, b & mask, c & mask],
-                env,
-            )
-        }
-        let (word, flags) = run::<OPERATION, W>(self, a.to_word(), b.to_word(), c.to_word(), env);
-        (B::from_word(word), flags)
-    }
+#[inline(never)]
+fn run<const OPERATION: u8, L: Layout>(
+    engine: Engine<L>,
+    a: L::Word,
+    b: L::Word,
+    c: L::Word,
+    may_use_host: bool,
+    env: &Env,
+) -> Outcome<L> {
+    let (operation, mask) =
+        (Arithmetic::ALL[OPERATION as usize], L::Word::ones(engine.format().width));
+    let operands = match operation {
+        Arithmetic::Sqrt => [a & mask; 3],
+        Arithmetic::MulAdd => [a & mask, b & mask, c & mask],
+        _ => [a & mask, b & mask, b & mask],
+    };
+    engine.arithmetic_anywhere(operation, operands, L::IS_FIXED && may_use_host, env)
 }

@@ -19,12 +19,12 @@ pub trait Bits: Copy + Eq + Hash + Debug + Default + Send + Sync + 'static {
 macro_rules! primitive_bits {
     ($($type:ty)*) => {$(
         impl Bits for $type {
-            #[inline(always)]
+            #[inline]
             fn to_word<W: Uint>(self) -> W {
                 u128::from(self).resize()
             }
 
-            #[inline(always)]
+            #[inline]
             fn from_word<W: Uint>(word: W) -> Self {
                 word.resize::<u128>() as Self
             }
@@ -37,12 +37,12 @@ impl<const N: usize> Bits for [u64; N]
 where
     Self: Default,
 {
-    #[inline(always)]
+    #[inline]
     fn to_word<W: Uint>(self) -> W {
         W::from_slice(&self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_word<W: Uint>(word: W) -> Self {
         word.resize::<Limbs<N>>().0
     }

@@ -5,6 +5,19 @@ use core::ops::{Add, Div, Mul, Sub};
 
 use crate::host;
 
+/// Whether a type computes on the host's floating-point unit. See [`Float::host_path`](crate::Float::host_path).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HostPath {
+    /// It does, wherever that is faster than the engine.
+    Ready,
+    /// This build has no host path for the format.
+    Unavailable,
+    /// The unit cannot follow the field of the mode's [`Env`](crate::Env) that has this name.
+    Mode(&'static str),
+    /// The unit is not in its default state, so the paths that depend on that state are not taken.
+    Environment,
+}
+
 mod sealed {
     pub trait Sealed: Copy {
         /// Returns the value, in such a way that no use of it can move above the check of the state.

@@ -1,13 +1,13 @@
 //! Addition, multiplication, division and fused multiply-add (§14.1).
 
 use super::Number::{Finite, Infinite, Zero};
-use super::{Engine, Layout, Number, Outcome, Screening, Unpacked};
-use crate::word::{Uint, Word};
+use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
+use crate::word::{LONGEST_STEP, Uint, Word, rare};
 use crate::{Env, Flags, FusedNanOrder, InvalidProduct, Rounding};
 
 /// The operations that a floating-point unit has too. Each reads as many of three operands as it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
+pub(crate) enum Arithmetic {
     Add,
     Sub,
     Mul,
@@ -37,7 +37,8 @@ impl<U: Uint> Unpacked<U> {
         };
         let total = (self.significand >> 1)
             .wrapping_add(aligned.negate_if(self.negative != other.negative));
-        if total.is_zero() {
+        if total.top::<u64>() == 0 && total.is_zero() {
+            rare();
             return None;
         }
         Some(Self::normalize(self.negative, total, self.exponent + 2 - U::BITS as i32))
@@ -91,16 +92,32 @@ impl<W: Word> Unpacked<W> {
             (W::select(smaller, self.significand, self.significand >> 1), other.significand);
         let significand = if precision <= 30 {
             let (dividend, divisor) = (dividend.top::<u64>(), divisor.top::<u64>() >> 32 | 1 << 31);
-            (((dividend / divisor) << 32) | (dividend % divisor)).top()
+            let quotient = crate::host::divide(dividend.into(), divisor);
+            (quotient << 32 | (dividend - quotient * divisor)).top()
         } else if W::LIMBS == 2 && precision <= 64 {
-            let ([low, high], divisor) = (dividend.top::<u128>().to_limbs(), divisor.top::<u64>());
-            let (quotient, remainder) = u64::divide_wide(high, low, divisor);
+            let (dividend, divisor) = (dividend.top::<u128>(), divisor.top::<u64>());
+            let quotient = crate::host::divide(dividend, divisor);
+            let remainder = dividend.limb(0).wrapping_sub(quotient.wrapping_mul(divisor));
             // One more bit and a sticky bit follow from the remainder, which is never half the divisor.
             let rest = u64::from(remainder > divisor / 2) << 63 | u64::from(remainder != 0);
             u128::from_limbs([rest, quotient]).top()
         } else {
-            let (quotient, remainder) = W::divide_wide(dividend, W::ZERO, divisor);
-            quotient | W::from_bool(!remainder.is_zero())
+            // Equal steps give the precision and a rounding bit, with fewer bits over than there are steps.
+            let steps = (precision + 1).div_ceil(LONGEST_STEP);
+            let step = (precision + 1).div_ceil(steps);
+            let (mut limbs, mut rest) = (W::Extended::ZERO.to_limbs(), dividend);
+            for count in 1..=steps {
+                let (digit, position);
+                ((digit, rest), position) =
+                    (rest.shift_divide(step, divisor), W::Extended::BITS - count * step);
+                let parts = (u128::from(digit) << (position % 64)).to_limbs();
+                limbs.as_mut()[position as usize / 64] |= parts[0];
+                if let Some(above) = limbs.as_mut().get_mut(position as usize / 64 + 1) {
+                    *above |= parts[1];
+                }
+            }
+            let quotient = W::Extended::from_limbs(limbs).top_sticky::<W>();
+            quotient | W::from_bool(!rest.is_zero())
         };
         let exponent = self.exponent - other.exponent - i32::from(smaller);
         Self { negative: self.negative != other.negative, exponent, significand }
@@ -149,6 +166,22 @@ impl<W: Word> Number<W> {
 }
 
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
+    /// Computes on the host if that is allowed and a path takes the operands.
+    #[inline(always)]
+    pub fn arithmetic_anywhere(
+        self,
+        operation: Arithmetic,
+        operands: [W; 3],
+        may_use_host: bool,
+        env: &Env,
+    ) -> Outcome<L> {
+        if may_use_host && let Some(outcome) = crate::host::flagged(self, operation, operands, env)
+        {
+            return outcome;
+        }
+        self.arithmetic(operation, operands, env)
+    }
+
     #[inline(always)]
     pub fn arithmetic(self, operation: Arithmetic, [a, b, c]: [W; 3], env: &Env) -> Outcome<L> {
         match operation {
@@ -173,7 +206,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn add(self, left: W, right: W, subtract: bool, env: &Env) -> Outcome<L> {
         if !(self.is_ordinary(left) && self.is_ordinary(right)) {
-            return self.add_any(left, right, subtract, env);
+            return from_call(self.add_any(left, right, subtract, env));
         }
         let right = right ^ self.sign(subtract);
         let swap = self.magnitude(left).is_below(self.magnitude(right));
@@ -194,7 +227,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn mul(self, left: W, right: W, env: &Env) -> Outcome<L> {
         if !(self.is_ordinary(left) && self.is_ordinary(right)) {
-            return self.mul_any(left, right, env);
+            return from_call(self.mul_any(left, right, env));
         }
         self.round(self.unpack_normal(left).times(self.unpack_normal(right), self.precision()), env)
     }
@@ -210,7 +243,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn div(self, left: W, right: W, env: &Env) -> Outcome<L> {
         if !(self.is_ordinary(left) && self.is_ordinary(right)) {
-            return self.div_any(left, right, env);
+            return from_call(self.div_any(left, right, env));
         }
         self.round(self.unpack_normal(left).over(self.unpack_normal(right), self.precision()), env)
     }
@@ -235,7 +268,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn mul_add(self, a: W, b: W, c: W, env: &Env) -> Outcome<L> {
         if !(self.is_ordinary(a) && self.is_ordinary(b) && self.is_ordinary(c)) {
-            return self.mul_add_any(a, b, c, env);
+            return from_call(self.mul_add_any(a, b, c, env));
         }
         let sum = self.unpack_normal(a).times_plus(
             self.unpack_normal(b),

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use super::{Engine, Layout, Number, Outcome, Screening};
+use super::{Engine, Layout, Number, Outcome, Screening, from_call};
 use crate::word::Uint;
 use crate::{Class, Env, Flags, TotalOrder};
 
@@ -60,6 +60,15 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         }
     }
 
+    /// Returns the largest magnitude that is not a NaN.
+    #[inline]
+    fn largest_magnitude(self) -> W {
+        match self.format().has_infinity() {
+            true => self.beyond_finite(false),
+            false => self.largest_rank(self.precision()),
+        }
+    }
+
     /// Compares two values. With `signaling`, a quiet NaN is invalid too.
     #[inline(always)]
     pub fn compare(
@@ -69,10 +78,19 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         signaling: bool,
         env: &Env,
     ) -> (Option<Ordering>, Flags) {
-        if !(self.is_ordinary(left) && self.is_ordinary(right)) {
+        let (left_size, right_size) = (self.magnitude(left), self.magnitude(right));
+        let is_number = |bits: W, size: W| match self.format().has_negative_zero() {
+            true => !self.largest_magnitude().is_below(size) && self.is_canonical(bits),
+            false => bits != self.sign(true),
+        };
+        if !is_number(left, left_size) || !is_number(right, right_size) || env.denormals_are_zero {
             return self.compare_any(left, right, signaling, env);
         }
-        (Some(order(self.key(left), self.key(right))), Flags::NONE)
+        let subnormal =
+            |size: W| size.wrapping_sub(W::from_u64(1)).is_below(W::ones(self.precision() - 1));
+        let key = |bits: W, size: W| size.negate_if(self.sign_bit(bits)) ^ W::bit(W::BITS - 1);
+        let flags = env.denormal_flag(false).when(subnormal(left_size) | subnormal(right_size));
+        (Some(order(key(left, left_size), key(right, right_size))), flags)
     }
 
     #[cold]
@@ -132,7 +150,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     #[inline(always)]
     pub fn min_max(self, left: W, right: W, operation: MinMax, env: &Env) -> Outcome<L> {
         if !(self.is_ordinary(left) && self.is_ordinary(right)) {
-            return self.min_max_any(left, right, operation, env);
+            return from_call(self.min_max_any(left, right, operation, env));
         }
         (self.choose(left, right, operation), Flags::NONE)
     }

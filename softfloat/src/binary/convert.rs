@@ -1,6 +1,6 @@
 //! Conversion between formats, and from exact values (§14.6).
 
-use super::{Engine, Layout, Number, Outcome, Screening, Unpacked};
+use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::{Uint, Word};
 use crate::{Env, Flags};
 
@@ -27,7 +27,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     #[inline(always)]
     pub fn convert<T: Layout>(self, bits: W, target: Engine<T>, env: &Env) -> Outcome<T> {
         if !self.is_ordinary(bits) {
-            return self.convert_any(bits, target, env);
+            return from_call(self.convert_any(bits, target, env));
         }
         target.round(self.unpack_normal(bits).resize(), env)
     }

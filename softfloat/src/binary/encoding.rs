@@ -6,52 +6,52 @@ use crate::{Class, Decoded, Specials};
 
 impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     /// Returns the position of the exponent field.
-    #[inline(always)]
+    #[inline]
     fn field_position(self) -> u32 {
         self.format().width - 1 - self.format().exponent_bits
     }
 
     /// Returns the exponent field with every bit set.
-    #[inline(always)]
+    #[inline]
     fn full_field(self) -> u32 {
         (1 << self.format().exponent_bits) - 1
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn exponent_field(self, bits: W) -> u32 {
         bits.window(self.field_position()) as u32 & self.full_field()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn fraction(self, bits: W) -> W {
         bits & W::ones(self.precision() - 1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn sign_bit(self, bits: W) -> bool {
         bits.has_bit(self.format().width - 1)
     }
 
     /// Returns the encoding with nothing but this sign bit.
-    #[inline(always)]
+    #[inline]
     pub fn sign(self, negative: bool) -> W {
         W::from_bool(negative).field_at(self.format().width - 1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn magnitude(self, bits: W) -> W {
         bits & W::ones(self.format().width - 1)
     }
 
     /// Tells whether an encoding is normal and has an exponent field that no special value has. Only
     /// the top binade of a format without infinities is normal and not ordinary.
-    #[inline(always)]
+    #[inline]
     pub fn is_ordinary(self, bits: W) -> bool {
         let supported = !self.format().stores_integer_bit() || bits.has_bit(self.precision() - 1);
         (self.exponent_field(bits).wrapping_sub(1) < self.full_field() - 1) & supported
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn classify(self, bits: W) -> Class {
         let format = self.format();
         let (field, magnitude) = (self.exponent_field(bits), self.magnitude(bits));
@@ -73,13 +73,13 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Tells whether the sign is negative, which the one NaN of a format without -0 is not.
-    #[inline(always)]
+    #[inline]
     pub fn is_negative(self, bits: W) -> bool {
         self.sign_bit(bits) & (self.format().has_negative_zero() || !self.magnitude(bits).is_zero())
     }
 
     /// Sets the sign, unless the encoding is the zero or the NaN of a format without -0.
-    #[inline(always)]
+    #[inline]
     pub fn with_sign(self, bits: W, negative: bool) -> W {
         let magnitude = self.magnitude(bits);
         if !self.format().has_negative_zero() && magnitude.is_zero() {
@@ -89,18 +89,19 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn negate(self, bits: W) -> W {
         self.with_sign(bits, !self.sign_bit(bits))
     }
 
     /// Tells whether an encoding is not an x87 pseudo-denormal and is not unsupported.
+    #[inline]
     pub fn is_canonical(self, bits: W) -> bool {
         !self.format().stores_integer_bit()
             || bits.has_bit(self.precision() - 1) == (self.exponent_field(bits) != 0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn unpack_normal(self, bits: W) -> Unpacked<W> {
         Unpacked {
             negative: self.sign_bit(bits),
@@ -110,7 +111,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Returns the significand of a finite encoding as an integer, and the exponent of its last place.
-    #[inline(always)]
+    #[inline]
     pub fn integer_form(self, bits: W) -> (W, i32) {
         let (field, last) = (self.exponent_field(bits), self.precision() - 1);
         let significand =
@@ -119,7 +120,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Unpacks a normal or subnormal encoding.
-    #[inline(always)]
+    #[inline]
     pub fn unpack(self, bits: W) -> Unpacked<W> {
         let (significand, scale) = self.integer_form(bits);
         Unpacked::normalize(self.sign_bit(bits), significand, scale)
@@ -127,7 +128,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
 
     /// Returns the *rank* of a supported encoding: the count of the magnitudes below its own. This is
     /// the encoding without its sign and without any stored integer bit.
-    #[inline(always)]
+    #[inline]
     pub fn rank(self, bits: W) -> W {
         if !self.format().stores_integer_bit() {
             return self.magnitude(bits);
@@ -138,14 +139,14 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
 
     /// Returns the rank of a significand in the binade of `exponent`. Its integer bit adds one to the
     /// exponent field, so that a subnormal needs no other treatment, nor does a carry from rounding.
-    #[inline(always)]
+    #[inline]
     pub fn rank_of(self, exponent: i32, significand: W) -> W {
         let binade = W::from_u64(((exponent - self.format().emin) as u32).into());
         binade.field_at(self.precision() - 1).wrapping_add(significand)
     }
 
     /// Returns the canonical encoding of a rank, which must not be that of a -0 that the format lacks.
-    #[inline(always)]
+    #[inline]
     pub fn pack(self, negative: bool, rank: W) -> W {
         if !self.format().stores_integer_bit() {
             return rank | self.sign(negative);
@@ -155,13 +156,13 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         upper | self.fraction(rank) | self.sign(negative)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn zero(self, negative: bool) -> W {
         self.sign(negative & self.format().has_negative_zero())
     }
 
     /// Returns the rank of the largest finite value that has `precision` bits.
-    #[inline(always)]
+    #[inline]
     pub fn largest_rank(self, precision: u32) -> W {
         let full =
             W::ones(self.precision()) ^ W::from_bool(self.format().specials == Specials::NoInf);
@@ -171,7 +172,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
 
     /// Returns the encoding that follows the largest finite one: an infinity, or else a NaN, or else
     /// the largest finite one again.
-    #[inline(always)]
+    #[inline]
     pub fn beyond_finite(self, negative: bool) -> W {
         let largest = self.largest_rank(self.precision());
         match self.format().specials {
@@ -182,7 +183,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Returns the payload of a NaN as an integer.
-    #[inline(always)]
+    #[inline]
     pub fn payload_bits(self, bits: W) -> W {
         let fraction = if self.format().has_infinity() { self.fraction(bits) } else { W::ZERO };
         fraction & !W::bit(self.precision() - 2)

@@ -1,7 +1,9 @@
 //! Rounding to an integral value (§14.5), and conversion to and from integers (§14.6).
 
+use core::hint::select_unpredictable;
+
 use super::round::Rounded;
-use super::{Engine, Layout, Number, Outcome, Screening, Unpacked};
+use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::Uint;
 use crate::{Env, Flags, IntegerFormat, ToInt};
 
@@ -11,17 +13,27 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         let (format, value) = (self.format(), self.unpack_normal(bits));
         // Where the whole top binade is integral, no result can overflow.
         if !self.is_ordinary(bits) || format.emax < format.precision as i32 {
-            return self.round_to_integral_any(bits, env);
+            return from_call(self.round_to_integral_any(bits, env));
         }
-        let places = (value.exponent + 1).min(format.precision as i32);
-        let Rounded { units, flags } = value.round_to_any(places, env.rounding);
-        // A magnitude below 1 gives 0 or 1 units of 1, and any other keeps its binade or carries.
-        let rank =
-            self.rank_of(value.exponent.max(0), units << (format.precision - places.max(1) as u32));
-        (
-            W::select(units.is_zero(), self.zero(value.negative), self.pack(value.negative, rank)),
-            flags,
-        )
+        // A magnitude below 1 becomes 0 or 1. Any other loses the bits of `mask` and may gain the next one up,
+        // which can carry into the exponent field.
+        let (last, small) = (format.precision as i32 - 1, value.exponent < 0);
+        let dropped =
+            last - select_unpredictable(value.exponent as u32 > last as u32, last, value.exponent);
+        let (unit, rank) = (W::bit(dropped as u32), self.rank(bits));
+        let (mask, one) = (unit.wrapping_sub(W::from_u64(1)), self.rank_of(0, W::bit(last as u32)));
+        let low = W::select(small, self.fraction(bits), rank & mask >> 1);
+        let half = select_unpredictable(small, value.exponent == -1, !(rank & unit >> 1).is_zero());
+        let rest = u64::from(half) << 63 | u64::from(!low.is_zero() | (value.exponent < -1));
+        let odd = !small & !((rank | W::bit(last as u32)) & unit).is_zero();
+        let up = env.rounding.rounds_up(value.negative, odd, rest);
+        let rank = W::select(small, W::ZERO, rank & !mask).wrapping_add(W::select(
+            up,
+            W::select(small, one, unit),
+            W::ZERO,
+        ));
+        let negative = value.negative & (format.has_negative_zero() || !rank.is_zero());
+        (self.pack(negative, rank), Flags::rounded(rest != 0, up))
     }
 
     #[cold]
@@ -100,6 +112,21 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         env: &Env,
     ) -> Outcome<L> {
         let (negative, magnitude) = integer.split(bits);
+        let format = self.format();
+        if integer.width <= format.precision.min(64) && (integer.width as i32) < format.emax {
+            // Every value of the type is exact and normal.
+            let value = Unpacked::normalize(
+                negative,
+                magnitude.limb(0) | u64::from(magnitude.is_zero()),
+                0,
+            )
+            .resize::<W>();
+            let bits = self.pack(
+                negative,
+                self.rank_of(value.exponent, value.significand >> (W::BITS - format.precision)),
+            );
+            return (W::select(magnitude.is_zero(), W::ZERO, bits), Flags::NONE);
+        }
         if magnitude.is_zero() {
             return (W::ZERO, Flags::NONE);
         }

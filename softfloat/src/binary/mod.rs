@@ -30,6 +30,8 @@ pub(crate) use reduce::{Pairs, Term};
 /// A format, and the word in which it is computed.
 pub(crate) trait Layout: Copy {
     type Word: Word;
+    /// Whether the format is a constant.
+    const IS_FIXED: bool;
 
     fn format(&self) -> &BinaryFormat;
 }
@@ -47,8 +49,9 @@ impl<S, const W: usize> Copy for Fixed<S, W> {}
 
 impl<S: Standard<W>, const W: usize> Layout for Fixed<S, W> {
     type Word = S::Word;
+    const IS_FIXED: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn format(&self) -> &BinaryFormat {
         const { &S::FORMAT }
     }
@@ -62,15 +65,22 @@ pub(crate) struct Engine<L>(pub L);
 pub(crate) type Outcome<L> = (<L as Layout>::Word, Flags);
 
 impl<L: Layout> Engine<L> {
-    #[inline(always)]
+    #[inline]
     pub fn format(&self) -> &BinaryFormat {
         self.0.format()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn precision(self) -> u32 {
         self.format().precision
     }
+}
+
+/// Copies the outcome of a call a limb at a time. Where the inline path and a call meet, the compiler would
+/// otherwise send both through the memory of the call's result.
+#[inline(always)]
+pub(crate) fn from_call<W: Uint>((word, flags): (W, Flags)) -> (W, Flags) {
+    (word.resize(), flags)
 }
 
 /// A finite value other than zero.
@@ -91,18 +101,14 @@ pub(crate) const FAR: i32 = 1 << 29;
 
 impl<U: Uint> Unpacked<U> {
     /// Returns `integer` × 2^`scale`, for an `integer` other than zero.
-    #[inline(always)]
+    #[inline]
     pub fn normalize(negative: bool, integer: U, scale: i32) -> Self {
-        let zeros = integer.leading_zeros();
-        Self {
-            negative,
-            exponent: scale + (U::BITS - 1 - zeros) as i32,
-            significand: integer << (zeros % U::BITS),
-        }
+        let (significand, zeros) = integer.normalized();
+        Self { negative, exponent: scale + (U::BITS - 1 - zeros) as i32, significand }
     }
 
     /// Moves the value to a word of another length, keeping a sticky bit.
-    #[inline(always)]
+    #[inline]
     pub fn resize<T: Uint>(self) -> Unpacked<T> {
         Unpacked {
             negative: self.negative,
@@ -111,13 +117,13 @@ impl<U: Uint> Unpacked<U> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn negated(self) -> Self {
         Self { negative: !self.negative, ..self }
     }
 
     /// Multiplies by 2^`scale`, as far as that can matter to rounding.
-    #[inline(always)]
+    #[inline]
     pub fn scaled(self, scale: i64) -> Self {
         Self {
             exponent: scale.saturating_add(self.exponent.into()).clamp((-FAR).into(), FAR.into())
@@ -131,7 +137,7 @@ impl<U: Uint> Unpacked<U> {
         Self { negative, exponent: if huge { FAR } else { -FAR }, significand: U::bit(U::BITS - 1) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn select(condition: bool, yes: Self, no: Self) -> Self {
         use core::hint::select_unpredictable;
         Self {

@@ -6,6 +6,7 @@ use crate::{Class, Env, Flags, NanPropagation};
 
 /// An operand that is not a NaN. A zero and an infinity hold their sign.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)] // Keeps a sign from sharing its bytes with a significand, which would then not stay in a register.
 pub(crate) enum Number<W> {
     Zero(bool),
     Finite(Unpacked<W>),
@@ -13,7 +14,7 @@ pub(crate) enum Number<W> {
 }
 
 impl<W: Uint> Number<W> {
-    #[inline(always)]
+    #[inline]
     pub fn from_integer(negative: bool, magnitude: W) -> Self {
         if magnitude.is_zero() {
             Self::Zero(negative)
@@ -23,7 +24,7 @@ impl<W: Uint> Number<W> {
     }
 
     /// Moves the number to a word of another length, keeping a sticky bit.
-    #[inline(always)]
+    #[inline]
     pub fn resize<T: Uint>(self) -> Number<T> {
         match self {
             Self::Zero(negative) => Number::Zero(negative),
@@ -32,7 +33,7 @@ impl<W: Uint> Number<W> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_negative(self) -> bool {
         match self {
             Self::Zero(negative)
@@ -41,7 +42,7 @@ impl<W: Uint> Number<W> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn negate_if(self, flip: bool) -> Self {
         match self {
             Self::Zero(negative) => Self::Zero(negative ^ flip),
@@ -75,24 +76,24 @@ impl<W: Uint> Screening<W> {
         Self { chosen: None, signaling: false, unsupported: false, subnormal: false };
 
     /// Tells whether every operand is a number.
-    #[inline(always)]
+    #[inline]
     pub fn is_clean(&self) -> bool {
         self.chosen.is_none() & !self.unsupported
     }
 
     /// Tells whether an operand is a signaling NaN or is unsupported.
-    #[inline(always)]
+    #[inline]
     pub fn is_invalid(&self) -> bool {
         self.signaling | self.unsupported
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has_unsupported(&self) -> bool {
         self.unsupported
     }
 
     /// Adds to the `flags` of an operation those that its operands raise.
-    #[inline(always)]
+    #[inline]
     pub fn flags(&self, flags: Flags, env: &Env) -> Flags {
         let flags = flags | Flags::INVALID.when(self.is_invalid());
         let overruled = !self.is_clean() | flags.intersects(Flags::INVALID | Flags::DIVIDE_BY_ZERO);
@@ -102,7 +103,7 @@ impl<W: Uint> Screening<W> {
 
 impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     /// Reads the next operand. One that is not a number is noted, and reads as a zero.
-    #[inline(always)]
+    #[inline]
     pub fn read(self, bits: W, seen: &mut Screening<W>, env: &Env) -> Number<W> {
         let negative = self.sign_bit(bits);
         match self.classify(bits) {
@@ -137,7 +138,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Runs `operation` on operands that are all numbers, and otherwise gives the NaN of `env`.
-    #[inline(always)]
+    #[inline]
     pub fn on_numbers<const N: usize>(
         self,
         operands: [W; N],
@@ -157,7 +158,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Returns the NaN that results from operands that are not all numbers.
-    #[inline(always)]
+    #[inline]
     pub fn propagated<T: Uint>(self, seen: &Screening<W>, env: &Env) -> Nan<T> {
         match seen.chosen {
             Some(bits)
@@ -173,7 +174,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Encodes a NaN, with as much of its payload as fits.
-    #[inline(always)]
+    #[inline]
     pub fn nan(self, nan: Nan<W>) -> Outcome<L> {
         if !self.format().has_nan() {
             return (W::ZERO, Flags::INVALID);
@@ -184,7 +185,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     /// Returns the outcome of an invalid operation.
-    #[inline(always)]
+    #[inline]
     pub fn invalid(self, env: &Env) -> Outcome<L> {
         (self.nan(Nan { negative: env.nan.default_negative, fraction: W::ZERO }).0, Flags::INVALID)
     }

@@ -1,24 +1,46 @@
 //! The two remainders, with the low bits of the quotient (§14.2).
 
+use core::hint::select_unpredictable;
+
 use super::Number::{Finite, Infinite, Zero};
 use super::{Engine, Layout, Number, Unpacked};
-use crate::word::{Uint, Word};
+use crate::word::{LONGEST_STEP, Uint, Word};
 use crate::{Env, Flags};
+
+/// Returns the quotient modulo 2^64 and the remainder of `value` × 2^`distance`, for a `value` below the divisor.
+#[inline(always)]
+fn long_division<W: Word>(mut value: W, mut distance: u32, divisor: W) -> (u64, W) {
+    let mut quotient = 0;
+    loop {
+        let (step, digit);
+        step = distance.min(LONGEST_STEP);
+        (digit, value) = value.shift_divide(step, divisor);
+        (quotient, distance) = (quotient << step | digit, distance - step);
+        if distance == 0 {
+            return (quotient, value);
+        }
+    }
+}
 
 /// Returns `value` × 2^`exponent` modulo `modulus`, in time logarithmic in the exponent.
 #[inline(never)]
 fn shift_modulo<W: Word>(value: W, exponent: u32, modulus: W) -> W {
-    let reduce = |wide: W::Wide| W::divide_wide(wide.top(), wide.resize(), modulus).1;
+    let product = |left: W, right: W| {
+        let (wide, modulus_extended) = (left.full_product(right), modulus.resize());
+        let high = long_division(wide.top(), W::BITS, modulus).1.resize::<W::Extended>();
+        // The low half is less than twice the modulus.
+        let reduce = |sum: W::Extended| {
+            Uint::select(sum.is_below(modulus_extended), sum, sum.wrapping_sub(modulus_extended))
+        };
+        reduce(reduce(high.wrapping_add(wide.resize::<W>().resize()))).resize::<W>()
+    };
     // The leading bits of the exponent give a first power that needs no reduction.
     let remaining = (exponent.ilog2() + 1).saturating_sub(W::BITS.ilog2() - 1);
     let mut power = W::bit(exponent >> remaining);
     for place in (0..remaining).rev() {
-        power = reduce(power.full_product(power));
-        if exponent >> place & 1 == 1 {
-            power = reduce(power.resize::<W::Wide>() << 1);
-        }
+        power = long_division(product(power, power), exponent >> place & 1, modulus).1;
     }
-    reduce(value.full_product(power))
+    product(value, power)
 }
 
 impl<W: Word> Unpacked<W> {
@@ -26,41 +48,25 @@ impl<W: Word> Unpacked<W> {
     /// rounded toward zero, or with `nearest`, to the nearest integer with ties to even.
     #[inline(always)]
     fn remainder(self, other: Self, nearest: bool) -> (Number<W>, u64) {
-        let Ok(mut distance) = u32::try_from(self.exponent - other.exponent + 1) else {
-            return (Finite(self), 0);
-        };
-        // With the dividend halved, `rest` starts below the divisor, and is in units of its last bit.
-        let (divisor, mut rest, mut quotient) = (other.significand, self.significand >> 1, 0_u64);
+        // With the dividend halved, `rest` starts below the divisor, and is in units of its last bit. A dividend
+        // below half the divisor keeps its own units, and is its own remainder.
+        let (gap, divisor, mut rest) =
+            (self.exponent - other.exponent + 1, other.significand, self.significand >> 1);
+        let mut distance = select_unpredictable(gap < 0, 0, gap as u32);
+        let scale = self.exponent + 2 - (distance + W::BITS) as i32;
         if distance > 12 * W::BITS {
-            rest = shift_modulo(rest, distance - 64, divisor);
-            distance = 64;
+            (rest, distance) = (shift_modulo(rest, distance - 64, divisor), 64);
         }
-        loop {
-            let step = distance.min(W::BITS - 1);
-            let digits;
-            (digits, rest) =
-                W::divide_wide(rest >> 1 >> (W::BITS - 1 - step), rest << step, divisor);
-            quotient = quotient.unbounded_shl(step) | digits.limb(0);
-            distance -= step;
-            if distance == 0 {
-                break;
-            }
-        }
+        let (quotient, rest) = long_division(rest, distance, divisor);
         // The lowest bit of `rest` is clear, so adding the parity of the quotient only breaks a tie.
-        let beyond = nearest & (divisor >> 1).is_below(rest | W::from_u64(quotient & 1));
+        let beyond =
+            nearest & (gap >= 0) & (divisor >> 1).is_below(rest | W::from_u64(quotient & 1));
         let rest = W::select(beyond, divisor.wrapping_sub(rest), rest);
         let quotient = quotient.wrapping_add(beyond.into());
         if rest.is_zero() {
             return (Zero(self.negative), quotient);
         }
-        (
-            Finite(Self::normalize(
-                self.negative != beyond,
-                rest,
-                other.exponent + 1 - W::BITS as i32,
-            )),
-            quotient,
-        )
+        (Finite(Self::normalize(self.negative != beyond, rest, scale)), quotient)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Rounding to a binary format, with overflow and underflow (§12).
 
-use super::{Engine, Layout, Number, Outcome, Unpacked};
+use core::hint::select_unpredictable;
+
+use super::{Engine, Layout, Number, Outcome, Unpacked, from_call};
 use crate::word::Uint;
 use crate::{Env, Flags, Rounding, Tininess};
 
@@ -25,7 +27,7 @@ impl<W: Uint> Unpacked<W> {
     /// As [`round_to`](Self::round_to), but the unit may lie above the leading bit.
     #[inline(always)]
     pub fn round_to_any(self, places: i32, rounding: Rounding) -> Rounded<W> {
-        let kept = places.max(0) as u32;
+        let kept = select_unpredictable(places < 0, 0, places as u32);
         let rest = u64::select(places < 0, 1, (self.significand << kept).top_sticky());
         self.finish(self.significand >> 1 >> (W::BITS - 1 - kept), rest, rounding)
     }
@@ -45,7 +47,12 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         // Below the top binade nothing can overflow, even with a carry.
         let inside = ((value.exponent - format.emin) as u32) < (format.emax - format.emin) as u32;
         if !inside || env.precision.is_some() {
-            return self.round_at_edge(value.negative, value.exponent, value.significand, env);
+            return from_call(self.round_at_edge(
+                value.negative,
+                value.exponent,
+                value.significand,
+                env,
+            ));
         }
         let rounded = value.round_to(format.precision, env.rounding);
         (self.pack(value.negative, self.rank_of(value.exponent, rounded.units)), rounded.flags)
@@ -135,7 +142,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     #[inline(always)]
     pub fn round_unlimited(self, value: Unpacked<W>, env: &Env) -> Outcome<L> {
         if env.precision.is_some() {
-            return self.deliver_unlimited(Number::Finite(value), env);
+            return from_call(self.deliver_unlimited(Number::Finite(value), env));
         }
         self.round(value, env)
     }

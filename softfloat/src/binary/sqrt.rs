@@ -1,21 +1,41 @@
 //! The square root (§14.1).
 //!
-//! For a radicand `x` in [1, 4), a table and up to two Newton steps give `r`, close to 1/√x. Then `x·r`
+//! For a radicand `x` in [1, 4), a table and at most one Newton step give `r`, close to 1/√x. Then `x·r`
 //! is the first part of the root, and each further part is `r` times the exact residual. The root is
 //! kept within one unit of the truth, on either side, so the sign of the last residual settles it.
 
 use super::Number::{Finite, Zero};
-use super::{Engine, Layout, Outcome, Unpacked};
+use super::{Engine, Layout, Outcome, Unpacked, from_call};
 use crate::Env;
 use crate::word::{Uint, Word};
 
-/// 2^31/√x at 128 even steps through [1, 2), 128 through [2, 4), and at 4.
-static INVERSE_ROOTS: [u32; 257] = {
-    let mut table = [0; 257];
+/// On one piece of [1, 4), 2^63/√x is close to `start` - 2^24·t·(`slope` - t·`bend`/2^8), for t in [0, 1).
+#[derive(Clone, Copy)]
+struct Parabola {
+    start: u64,
+    slope: u32,
+    bend: u32,
+}
+
+/// Parabolas through the ends and the middle of 256 equal pieces of [1, 2), and of 256 of [2, 4). Their
+/// relative error is below 2^-30.
+static INVERSE_ROOTS: [Parabola; 512] = {
+    /// Returns 2^58/√x at a point, counted in halves of a piece from 0.
+    const fn sample(half: usize, doubled: usize) -> u64 {
+        ((1_u128 << 125) / (half << doubled) as u128).isqrt() as u64
+    }
+    let mut table = [Parabola { start: 0, slope: 0, bend: 0 }; 512];
     let mut index = 0;
     while index < table.len() {
-        let x_times_128 = if index < 128 { 128 + index } else { 2 * index };
-        table[index] = ((1_u128 << 69) / x_times_128 as u128).isqrt() as u32;
+        let (half, doubled) = (512 + 2 * (index % 256), index / 256);
+        let (start, middle, end) =
+            (sample(half, doubled), sample(half + 1, doubled), sample(half + 2, doubled));
+        let bend = 2 * (start + end - 2 * middle);
+        table[index] = Parabola {
+            start: start << 5,
+            slope: ((start - end + bend) >> 19) as u32,
+            bend: (bend >> 11) as u32,
+        };
         index += 1;
     }
     table
@@ -26,23 +46,59 @@ fn high_product(left: u64, right: u64) -> u64 {
     left.full_product(right).top()
 }
 
+/// Returns `signed` × `inverse` / 2^65.
+#[inline(always)]
+fn times_inverse(signed: u64, inverse: u64) -> i64 {
+    ((i128::from(signed as i64) * i128::from((inverse >> 1) as i64)) >> 64) as i64
+}
+
 /// Returns 2^63/√x with a relative error below 2^-(`bits` + 1), for `bits` of 14, 28 or 58.
 /// `leading` is the significand of x, and `radicand` is x × 2^62.
 #[inline(always)]
 fn inverse_root(leading: u64, doubled: bool, radicand: u64, bits: u32) -> u64 {
-    let index = usize::from(doubled) << 7 | (leading >> 56) as usize & 127;
-    let (start, end) = (u64::from(INVERSE_ROOTS[index]), u64::from(INVERSE_ROOTS[index + 1]));
-    // The chord is off by less than 2^-17. A Newton step takes an error e to 1.5·e² + 2^-60.
-    let mut inverse = (start << 32) - (start - end) * (leading >> 24 & 0xFFFF_FFFF);
-    for _ in 0..u32::from(bits > 14) + u32::from(bits > 28) {
-        // (1 - x·r²) × 2^64, which is small enough for the high bits to be left out.
-        let excess =
-            ((high_product(inverse, radicand).full_product(inverse) >> 60) as i64).wrapping_neg();
-        inverse = inverse.wrapping_add_signed(
-            ((i128::from(excess) * i128::from((inverse >> 1) as i64)) >> 64) as i64,
-        );
+    let Parabola { start, slope, bend } =
+        INVERSE_ROOTS[usize::from(doubled) << 8 | (leading >> 55) as usize & 255];
+    let offset = leading >> 31 & 0xFF_FFFF;
+    let flattening = if bits > 14 { (u64::from(bend) * offset) >> 32 } else { 0 };
+    let inverse = start - (u64::from(slope) - flattening) * offset;
+    if bits <= 28 {
+        return inverse;
     }
-    inverse
+    // A Newton step leaves 1.5 times the square of the error. It takes (x·r² - 1) × 2^64, which is small enough
+    // for the high bits to be left out.
+    let excess = (high_product(inverse, radicand).full_product(inverse) >> 60) as u64;
+    inverse.wrapping_sub(times_inverse(excess, inverse) as u64)
+}
+
+/// The leading `length` bits of √x, to within one unit, and the low bits of their square.
+#[derive(Clone, Copy)]
+struct Root<W> {
+    length: u32,
+    value: W,
+    square: W,
+}
+
+impl<W: Word> Root<W> {
+    /// Appends `step` bits, at least 2 fewer than there are, and than `inverse` is good for.
+    #[inline(always)]
+    fn extended(self, step: u32, radicand: W, inverse: u64) -> Self {
+        // The residual is below 2^(length + 1) in magnitude, so its high bits can be left out. It is scaled to
+        // fill an `i64`.
+        let window = |word: W, position: u32| word.top::<W::Extended>().window(position + 3);
+        let residual =
+            window(radicand, W::BITS - self.length).wrapping_sub(window(self.square, self.length));
+        // In new units, the error of `inverse` adds at most 1/8 and the curvature at most 1/4.
+        let correction = ((times_inverse(residual, inverse) >> (58 - step)) + 1) >> 1;
+        let shifted = self.value << (step % 64);
+        let value = shifted.wrapping_add(W::from_i64(correction));
+        let square = if W::LIMBS <= 2 {
+            value.multiply(value)
+        } else {
+            let growth = value.wrapping_add(shifted).multiply::<_, W>(correction.unsigned_abs());
+            (self.square << (2 * step % 128)).wrapping_add(growth.negate_if(correction < 0))
+        };
+        Self { length: self.length + step, value, square }
+    }
 }
 
 impl<W: Word> Unpacked<W> {
@@ -50,53 +106,34 @@ impl<W: Word> Unpacked<W> {
     #[inline(always)]
     fn sqrt(self, precision: u32) -> Self {
         let wanted = precision + 1;
-        let first = if wanted <= 26 {
-            14
-        } else if wanted <= 54 {
-            28
-        } else {
-            58
+        let good = match wanted {
+            ..=14 => 14,
+            15..=54 => 28,
+            _ => 58,
         };
         let doubled = self.exponent & 1 == 1;
         let radicand = W::select(doubled, self.significand, self.significand >> 1);
-        let inverse = inverse_root(self.significand.top(), doubled, radicand.top(), first);
+        let inverse = inverse_root(self.significand.top(), doubled, radicand.top(), good);
 
-        // `root` has `length` bits, and `residual` is x·4^(length - 1), rounded down, less its square.
-        // Only the low bits of the residual are computed, since it is below 2^(length + 1) in magnitude.
-        let scaled = |length: u32| match (2 * length).checked_sub(W::BITS) {
-            Some(shift) => radicand << shift,
-            None => radicand >> (W::BITS - 2 * length),
-        };
-        let mut length = first.min(wanted);
+        let (length, step) = (wanted.min(good), good - 2);
         let leading = ((high_product(inverse, radicand.top()) >> (61 - length)) + 1) >> 1;
-        let mut root = W::from_u64(leading);
-        let mut square: W = leading.multiply(leading);
-        while length < wanted {
-            let step = (first - 2).min(wanted - length);
-            // The residual is taken with the next bits of x, scaled to fill an `i64`.
-            let residual = if length <= 60 {
-                let extra = 61 - length;
-                let x: u128 = radicand.top();
-                ((x >> (128 - 2 * length - extra)) as u64).wrapping_sub(square.limb(0) << extra)
-            } else {
-                scaled(length).wrapping_sub(square).window(length - 61)
-            };
-            // In new units, the error of `inverse` adds less than 1/8 and the curvature at most 1/4.
-            let correction =
-                ((i128::from(residual as i64) * i128::from((inverse >> 1) as i64)) >> 64) as i64;
-            let correction = ((correction >> (58 - step)) + 1) >> 1;
-            root = (root << step)
-                .wrapping_add(W::from_u64(correction.unsigned_abs()).negate_if(correction < 0));
-            square = root.multiply(root);
-            length += step;
+        let mut root =
+            Root { length, value: W::from_u64(leading), square: leading.multiply(leading) };
+        if wanted > length {
+            root = root.extended((wanted - length - 1) % step + 1, radicand, inverse);
         }
-        let residual = scaled(wanted).wrapping_sub(square);
-        let nudge = W::from_bool(!residual.is_zero()).negate_if(residual.has_bit(W::BITS - 1));
-        Self {
-            negative: false,
-            exponent: self.exponent >> 1,
-            significand: (root << (W::BITS - wanted)).wrapping_add(nudge),
+        while W::LIMBS > 1 && root.length < wanted {
+            root = root.extended(56, radicand, inverse);
         }
+        let target = match (2 * wanted).checked_sub(W::BITS) {
+            Some(shift) => radicand << shift,
+            None => radicand >> (W::BITS - 2 * wanted),
+        };
+        let residual = target.wrapping_sub(root.square);
+        let nudge =
+            W::from_i64(residual.top::<u64>() as i64 >> 63 | i64::from(!residual.is_zero()));
+        let significand = (root.value << (W::BITS - wanted)).wrapping_add(nudge);
+        Self { negative: false, exponent: self.exponent >> 1, significand }
     }
 }
 
@@ -104,7 +141,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn sqrt(self, bits: W, env: &Env) -> Outcome<L> {
         if self.sign_bit(bits) || !self.is_ordinary(bits) {
-            return self.sqrt_any(bits, env);
+            return from_call(self.sqrt_any(bits, env));
         }
         self.round(self.unpack_normal(bits).sqrt(self.precision()), env)
     }

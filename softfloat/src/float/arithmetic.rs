@@ -4,7 +4,7 @@ use core::borrow::Borrow;
 use core::ops;
 
 use crate::binary::Arithmetic;
-use crate::{Behavior, Env, Flags, Float, Mode, Standard};
+use crate::{Behavior, EngineOnly, Env, Flags, Float, HostPath, Mode, Standard, host};
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[inline(always)]
@@ -14,12 +14,41 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         behavior: B,
     ) -> (Self, Flags) {
         let (operands, env) = ([a.word(), b.word(), c.word()], behavior.resolve::<M>());
-        Self::from_outcome(Self::ENGINE.arithmetic(operation, operands, env.borrow()))
+        Self::from_outcome(Self::ENGINE.arithmetic_anywhere(
+            operation,
+            operands,
+            B::MAY_USE_HOST,
+            env.borrow(),
+        ))
     }
 
     #[inline(always)]
-    fn compute(operation: Arithmetic, operands: [Self; 3]) -> Self {
-        Self::compute_with(operation, operands, M::default()).0
+    fn compute(operation: Arithmetic, [a, b, c]: [Self; 3]) -> Self {
+        if !host::has_bare_path(&S::FORMAT, operation, &M::ENV) {
+            return Self::compute_with(operation, [a, b, c], M::default()).0;
+        }
+        match host::bare(Self::ENGINE, operation, [a.word(), b.word(), c.word()]) {
+            Some(word) => Self::from_word(word),
+            None => Self::declined(operation, a, b, c),
+        }
+    }
+
+    #[inline(never)]
+    fn declined(operation: Arithmetic, a: Self, b: Self, c: Self) -> Self {
+        Self::compute_with(operation, [a, b, c], EngineOnly(M::default())).0
+    }
+
+    /// Tells whether arithmetic in this type uses the host's floating-point unit on this thread, and if not,
+    /// why. The answer affects only speed.
+    ///
+    /// ```
+    /// use binade_softfloat::{F128, HostPath};
+    ///
+    /// assert_eq!(F128::host_path(), HostPath::Unavailable);
+    /// ```
+    #[must_use]
+    pub fn host_path() -> HostPath {
+        host::status(&S::FORMAT, &M::ENV)
     }
 
     /// Returns the sum, rounded once (14.1:1).

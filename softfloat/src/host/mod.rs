@@ -1,11 +1,26 @@
 //! The floating-point unit of the host. All the `unsafe` code of the library is here.
+//!
+//! A path gives the engine's bits and flags, or declines, and the engine runs. No state of the unit may change
+//! a result or cause a trap, so an instruction runs only if it is exact, if it carries its own rounding control,
+//! or behind a check of the state.
 #![allow(unsafe_code)]
 
-#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
+mod checked;
+#[cfg(test)]
+mod tests;
+#[cfg_attr(target_arch = "x86_64", path = "x86_64/mod.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod unit;
 
-pub(crate) use unit::{is_in_default_state, pin_f32, pin_f64, sqrt_f32, sqrt_f64};
+pub(crate) use unit::{
+    divide, is_in_default_state, leading_zeros, pin_f32, pin_f64, sqrt_f32, sqrt_f64,
+};
+
+use core::ops::Neg;
+
+use crate::binary::{Arithmetic, Engine, Layout, Outcome};
+use crate::word::{Uint, Word};
+use crate::{BinaryFormat, Env, F32, F64, F80, Flags, HostFloat, HostPath, Rounding};
 
 /// Returns its argument, from a block that the compiler cannot move above a check of the state.
 #[inline(always)]
@@ -15,4 +30,222 @@ pub(crate) fn pin_i64(mut value: i64) -> i64 {
         core::arch::asm!("/* {} */", inout(reg) value, options(nomem, nostack, preserves_flags))
     };
     value
+}
+
+/// A format that the unit has itself.
+trait Native: HostFloat + Neg<Output = Self> + unit::Instructions {
+    const SIGN: u64;
+
+    fn of(word: impl Uint) -> Self;
+    fn bits(self) -> u64;
+    fn is_nan(bits: u64) -> bool;
+
+    /// Tells whether a value is a little below overflow, and more than twice its precision above the subnormals.
+    fn is_moderate(bits: u64) -> bool;
+}
+
+macro_rules! natives {
+    ($($host:ident $bits:ident $soft:ident),*) => {$(
+        impl Native for $host {
+            const SIGN: u64 = 1 << ($bits::BITS - 1);
+
+            #[inline(always)]
+            fn of(word: impl Uint) -> Self {
+                Self::from_bits(word.limb(0) as $bits)
+            }
+
+            #[inline(always)]
+            fn bits(self) -> u64 {
+                self.to_bits().into()
+            }
+
+            #[inline(always)]
+            fn is_nan(bits: u64) -> bool {
+                (bits as $bits) << 1 > Self::INFINITY.to_bits() << 1
+            }
+
+            #[inline(always)]
+            fn is_moderate(bits: u64) -> bool {
+                let (least, beyond) = (2 * $soft::PRECISION + 4, 2 * $soft::EMAX as u32 - 3);
+                (((bits as $bits) << 1 >> $soft::PRECISION) as u32).wrapping_sub(least) < beyond - least
+            }
+        }
+    )*};
+}
+natives!(f32 u32 F32, f64 u64 F64);
+
+/// A result rounded to nearest, and where it lies from the exact value. It has meaning only if it is moderate.
+#[derive(Clone, Copy)]
+struct Measured {
+    bits: u64,
+    inexact: bool,
+    /// The magnitude is larger than the exact one.
+    above: bool,
+}
+
+/// Tells whether binary64 holds the products of a format with room to spare. The shortest formats are as quick in
+/// the engine.
+#[inline(always)]
+fn is_narrow(format: &BinaryFormat) -> bool {
+    format.width >= 16
+        && format.precision <= 24
+        && format.exponent_bits <= 8
+        && !format.stores_integer_bit()
+}
+
+/// Returns the field of `env` that keeps a [`Measured`] result from serving. It does not show a tie.
+#[inline(always)]
+fn obstacle(env: &Env) -> Option<&'static str> {
+    let breaks_ties = matches!(env.rounding, Rounding::TiesToAway | Rounding::TiesTowardZero);
+    breaks_ties.then_some("rounding").or(env.precision.map(|_| "precision"))
+}
+
+/// As [`obstacle`], for a result that is taken as it is.
+#[inline(always)]
+fn obstacle_to_bare_result(env: &Env) -> Option<&'static str> {
+    Some(match env {
+        Env { precision: Some(_), .. } => "precision",
+        Env { flush_to_zero: true, .. } => "flush_to_zero",
+        Env { denormals_are_zero: true, .. } => "denormals_are_zero",
+        Env { saturate: true, .. } => "saturate",
+        Env { rounding: Rounding::TiesToEven, .. } => return None,
+        _ => "rounding",
+    })
+}
+
+/// Tells whether the unit has the operation in the format itself, rounds as `env` does, and beats the engine.
+#[inline(always)]
+pub(crate) fn has_bare_path(format: &BinaryFormat, operation: Arithmetic, env: &Env) -> bool {
+    let extended =
+        cfg!(target_arch = "x86_64") && *format == F80::FORMAT && operation == Arithmetic::Sqrt;
+    (extended || matches!(*format, F32::FORMAT | F64::FORMAT))
+        && obstacle_to_bare_result(env).is_none()
+}
+
+pub(crate) fn status(format: &BinaryFormat, env: &Env) -> HostPath {
+    let obstacle = match *format {
+        F64::FORMAT => obstacle(env),
+        F80::FORMAT if cfg!(target_arch = "x86_64") => obstacle_to_bare_result(env),
+        _ if is_narrow(format) => None,
+        _ => return HostPath::Unavailable,
+    };
+    obstacle.map_or(
+        if unit::is_ready() { HostPath::Ready } else { HostPath::Environment },
+        HostPath::Mode,
+    )
+}
+
+/// Computes without flags, where [`has_bare_path`] holds.
+#[inline(always)]
+pub(crate) fn bare<L: Layout<Word = W>, W: Word>(
+    engine: Engine<L>,
+    operation: Arithmetic,
+    [a, b, c]: [W; 3],
+) -> Option<W> {
+    match *engine.format() {
+        F32::FORMAT => {
+            unit::nearest(operation, [f32::of(a), f32::of(b), f32::of(c)]).map(W::from_u64)
+        }
+        F64::FORMAT => {
+            unit::nearest(operation, [f64::of(a), f64::of(b), f64::of(c)]).map(W::from_u64)
+        }
+        _ => unit::extended_sqrt(a.resize()).map(Uint::resize),
+    }
+}
+
+/// Computes with flags, under any behaviour.
+#[inline(always)]
+pub(crate) fn flagged<L: Layout<Word = W>, W: Word>(
+    engine: Engine<L>,
+    operation: Arithmetic,
+    operands: [W; 3],
+    env: &Env,
+) -> Option<Outcome<L>> {
+    match *engine.format() {
+        F32::FORMAT if unit::pays::<f32>(operation) => native::<f32, W>(operation, operands, env),
+        F64::FORMAT if unit::pays::<f64>(operation) => native::<f64, W>(operation, operands, env),
+        format if is_narrow(&format) => narrow(engine, operation, operands, env),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn native<T: Native, W: Word>(
+    operation: Arithmetic,
+    [a, b, c]: [W; 3],
+    env: &Env,
+) -> Option<(W, Flags)> {
+    let is_moderate = |word: W| T::is_moderate(word.limb(0));
+    if env.precision.is_some() || !(is_moderate(a) && is_moderate(b) && is_moderate(c)) {
+        return None;
+    }
+    let Measured { bits, inexact, above } =
+        unit::measured(operation, [T::of(a), T::of(b), T::of(c)])?;
+    if !T::is_moderate(bits) {
+        return None;
+    } else if env.rounding == Rounding::TiesToEven {
+        return Some((W::from_u64(bits), Flags::rounded(inexact, above)));
+    } else if obstacle(env).is_some() {
+        return None;
+    }
+    // The directions that are left ask only whether anything was cut off.
+    let truncated = bits - u64::from(above);
+    let up = env.rounding.rounds_up(bits & T::SIGN != 0, truncated & 1 == 1, inexact.into());
+    Some((W::from_u64(truncated + u64::from(up)), Flags::rounded(inexact, up)))
+}
+
+/// Computes a narrow format in binary64, and lets the engine round.
+#[inline(always)]
+fn narrow<L: Layout<Word = W>, W: Word>(
+    engine: Engine<L>,
+    operation: Arithmetic,
+    [a, b, c]: [W; 3],
+    env: &Env,
+) -> Option<Outcome<L>> {
+    let format = engine.format();
+    let pays = match operation {
+        Arithmetic::Add | Arithmetic::Sub => true,
+        Arithmetic::Mul => false,
+        Arithmetic::MulAdd => format.precision <= 12,
+        Arithmetic::Div | Arithmetic::Sqrt => {
+            format.precision <= 12 && unit::pays::<f32>(operation)
+        }
+    };
+    if !(pays && engine.is_ordinary(a) && engine.is_ordinary(b) && engine.is_ordinary(c)) {
+        return None;
+    }
+    let widen = |word: W| match *format {
+        F32::FORMAT => f64::from(pin_f32(f32::from_bits(word.limb(0) as u32))),
+        _ => {
+            // Shifting as a signed number leaves the sign in place, above some copies of it.
+            let spare = 11 - format.exponent_bits;
+            let fields = (word.limb(0) << (64 - format.width)) as i64 >> spare;
+            f64::from_bits(
+                (fields as u64 & !(u64::ones(spare) << (63 - spare)))
+                    + (((1023 - format.bias()) as u64) << 52),
+            )
+        }
+    };
+    let (left, right) = (widen(a), widen(b));
+    let bits = match operation {
+        Arithmetic::Add => short_sum(left, right),
+        Arithmetic::Sub => short_sum(left, -right),
+        Arithmetic::MulAdd => short_sum(pin_f64(left) * right, widen(c)),
+        // An inexact quotient or root is too far from any number of 13 bits for binary64 to round to it.
+        _ => unit::nearest(operation, [left, right, right])?,
+    };
+    let cancels = !matches!(operation, Arithmetic::Div | Arithmetic::Sqrt) && bits << 1 == 0;
+    if cancels { None } else { Some(engine.round(F64::ENGINE.unpack_normal(bits).resize(), env)) }
+}
+
+/// Adds values of at most 24 bits in exact steps, which no state can change. A term below 2^-28 of the other
+/// is raised to that, where it still acts as a sticky bit.
+#[inline(always)]
+fn short_sum(left: f64, right: f64) -> u64 {
+    let (left, right) = (pin_f64(left), pin_f64(right));
+    let raised = |term: f64, other: f64| {
+        let (size, least) = (term.abs(), other.abs() * (1.0 / (1 << 28) as f64));
+        (if size > least { size } else { least }).copysign(term)
+    };
+    (raised(left, right) + raised(right, left)).to_bits()
 }

@@ -14,6 +14,30 @@ pub use limbs::Limbs;
 /// The bits that a word has beyond the precision of any format computed in it.
 pub const HEADROOM: u32 = 8;
 
+/// The most bits of a quotient that one step of division gives.
+pub const LONGEST_STEP: u32 = 58;
+
+/// Tells the compiler that the branch which calls it is seldom taken.
+#[cold]
+#[inline]
+pub fn rare() {}
+
+/// The two operations on limbs for which a host may have a better instruction than the compiler chooses.
+#[allow(dead_code, reason = "x86-64 has its own")]
+pub mod portable {
+    /// Counts the leading zeros of a limb other than zero.
+    #[inline]
+    pub fn leading_zeros(limb: u64) -> u32 {
+        limb.leading_zeros()
+    }
+
+    /// Returns a quotient that fits a limb.
+    #[inline]
+    pub fn divide(dividend: u128, divisor: u64) -> u64 {
+        (dividend / u128::from(divisor)) as u64
+    }
+}
+
 /// The word that serves every format.
 pub type Widest = Limbs<9>;
 
@@ -41,15 +65,14 @@ pub trait Uint:
     fn wrapping_add(self, other: Self) -> Self;
     fn wrapping_sub(self, other: Self) -> Self;
     fn is_below(self, other: Self) -> bool;
-    fn leading_zeros(self) -> u32;
 
-    /// Shifts right by any distance, and sets the lowest bit if a set bit is lost.
+    /// Shifts a value other than zero right by any distance, and sets the lowest bit if a set bit is lost.
     fn shr_sticky(self, distance: u32) -> Self;
 
     /// Chooses without a branch: the conditions of arithmetic are too random to predict.
     fn select(condition: bool, yes: Self, no: Self) -> Self;
 
-    #[inline(always)]
+    #[inline]
     fn from_fn(mut limb: impl FnMut(usize) -> u64) -> Self {
         let mut limbs = Self::ZERO.to_limbs();
         for index in 0..Self::LIMBS {
@@ -58,37 +81,64 @@ pub trait Uint:
         Self::from_limbs(limbs)
     }
 
-    /// Returns a limb, or zero for any index beyond the last.
+    #[inline]
+    fn leading_zeros(self) -> u32 {
+        let top = (0..Self::LIMBS).rfind(|&index| self.limb(index) != 0);
+        top.map_or(Self::BITS, |top| {
+            64 * (Self::LIMBS - 1 - top) as u32 + crate::host::leading_zeros(self.limb(top))
+        })
+    }
+
+    /// Shifts a value other than zero left until its top bit is set, and returns the distance too.
     #[inline(always)]
+    fn normalized(mut self) -> (Self, u32) {
+        let mut distance = 0;
+        while Self::LIMBS > 1 && self.top::<u64>() == 0 {
+            rare();
+            (self, distance) =
+                (Self::from_fn(|index| self.limb(index.wrapping_sub(1))), distance + 64);
+        }
+        let zeros = crate::host::leading_zeros(self.top());
+        (self << (zeros % 64), distance + zeros)
+    }
+
+    /// Extends with copies of the sign.
+    #[inline]
+    fn from_i64(value: i64) -> Self {
+        Self::from_fn(|index| if index == 0 { value } else { value >> 63 } as u64)
+    }
+
+    /// Returns a limb, or zero for any index beyond the last.
+    #[inline]
     fn limb(self, index: usize) -> u64 {
         if index < Self::LIMBS { self.to_limbs().as_ref()[index] } else { 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_u64(value: u64) -> Self {
         value.resize()
     }
 
     /// Takes as many of the low limbs as fit.
-    #[inline(always)]
+    #[inline]
     fn from_slice(limbs: &[u64]) -> Self {
         Self::from_fn(|index| limbs.get(index).copied().unwrap_or(0))
     }
 
     /// Extends with zeros, or drops high limbs.
-    #[inline(always)]
+    #[inline]
     fn resize<T: Uint>(self) -> T {
         T::from_slice(self.to_limbs().as_ref())
     }
 
     /// Keeps the top limb on top: appends zeros, or drops low limbs.
-    #[inline(always)]
+    #[inline]
     fn top<T: Uint>(self) -> T {
         T::from_fn(|index| self.limb((index + Self::LIMBS).wrapping_sub(T::LIMBS)))
     }
 
     /// As [`top`](Self::top), and sets the lowest bit if a set bit is dropped.
-    #[inline(always)]
+    #[inline]
     fn top_sticky<T: Uint>(self) -> T {
         let mut lost = 0;
         for index in 0..Self::LIMBS.saturating_sub(T::LIMBS) {
@@ -97,54 +147,54 @@ pub trait Uint:
         self.top::<T>() | T::from_bool(lost != 0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_bool(value: bool) -> Self {
         Self::from_u64(value.into())
     }
 
     /// Returns 2^`position`.
-    #[inline(always)]
+    #[inline]
     fn bit(position: u32) -> Self {
         Self::from_u64(1).field_at(position)
     }
 
     /// Returns 2^`count` - 1, for a `count` from 1 to `BITS`.
-    #[inline(always)]
+    #[inline]
     fn ones(count: u32) -> Self {
         !Self::ZERO >> (Self::BITS - count)
     }
 
     /// Shifts left a value of one limb.
-    #[inline(always)]
+    #[inline]
     fn field_at(self, position: u32) -> Self {
         self << position
     }
 
     /// Returns the 64 bits from `position` up.
-    #[inline(always)]
+    #[inline]
     fn window(self, position: u32) -> u64 {
         (self >> position).limb(0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn has_bit(self, position: u32) -> bool {
         self.window(position) & 1 == 1
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_zero(self) -> bool {
         self == Self::ZERO
     }
 
     /// Returns the two's complement if `condition` holds.
-    #[inline(always)]
+    #[inline]
     fn negate_if(self, condition: bool) -> Self {
         let mask = Self::from_fn(|_| u64::from(condition).wrapping_neg());
         (self ^ mask).wrapping_sub(mask)
     }
 
     /// Returns the low limbs of the product.
-    #[inline(always)]
+    #[inline]
     fn multiply<B: Uint, P: Uint>(self, other: B) -> P {
         let (left, right) = (self.to_limbs(), other.to_limbs());
         let mut limbs = P::ZERO.to_limbs();
@@ -165,13 +215,12 @@ pub trait Uint:
     }
 
     /// Returns the quotient and the remainder by one limb.
-    #[inline(always)]
+    #[inline]
     fn divide_by_limb(self, divisor: u64) -> (Self, u64) {
         let mut limbs = self.to_limbs();
         let mut remainder = 0;
         for limb in limbs.as_mut().iter_mut().rev() {
-            let dividend = u128::from(remainder) << 64 | u128::from(*limb);
-            let quotient = (dividend / u128::from(divisor)) as u64;
+            let quotient = crate::host::divide(u128::from_limbs([*limb, remainder]), divisor);
             (*limb, remainder) = (quotient, limb.wrapping_sub(quotient.wrapping_mul(divisor)));
         }
         (Self::from_limbs(limbs), remainder)
@@ -190,11 +239,22 @@ pub trait Word: Uint {
     type Digits: Copy + AsRef<[u8]> + AsMut<[u8]>;
     const NO_DIGITS: Self::Digits;
 
-    /// Returns the quotient and the remainder of `high`:`low` by a `divisor` that exceeds `high`
-    /// and has its top bit set.
-    fn divide_wide(high: Self, low: Self, divisor: Self) -> (Self, Self);
-
+    /// Returns the quotient and the remainder of `self` × 2^`step` by a `divisor` that exceeds `self` and has its
+    /// top bit set. The step is at most [`LONGEST_STEP`].
     #[inline(always)]
+    fn shift_divide(self, step: u32, divisor: Self) -> (u64, Self) {
+        let shifted = self.resize::<Self::Extended>() << (step % 64);
+        let digit = crate::host::divide(shifted.top(), divisor.top());
+        let rest = shifted.wrapping_sub(divisor.multiply(digit));
+        // The top limbs alone give a digit that is 1 too large less than once in 2^(63 - step) times.
+        if Self::LIMBS > 1 && rest.top::<u64>() != 0 {
+            rare();
+            return (digit - 1, rest.resize::<Self>().wrapping_add(divisor));
+        }
+        (digit, rest.resize())
+    }
+
+    #[inline]
     fn full_product(self, other: Self) -> Self::Wide {
         self.multiply(other)
     }

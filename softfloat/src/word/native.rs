@@ -8,34 +8,32 @@ macro_rules! native_arithmetic {
     () => {
         const ZERO: Self = 0;
 
-        #[inline(always)]
+        #[inline]
         fn wrapping_add(self, other: Self) -> Self {
             self.wrapping_add(other)
         }
 
-        #[inline(always)]
+        #[inline]
         fn wrapping_sub(self, other: Self) -> Self {
             self.wrapping_sub(other)
         }
 
-        #[inline(always)]
+        #[inline]
         fn is_below(self, other: Self) -> bool {
             self < other
         }
 
-        #[inline(always)]
-        fn leading_zeros(self) -> u32 {
-            self.leading_zeros()
-        }
-
-        #[inline(always)]
+        #[inline]
         fn shr_sticky(self, distance: u32) -> Self {
             // At the longest shift the one bit that is left already stands for all the others.
             let distance = distance.min(Self::BITS - 1);
-            self >> distance | Self::from(self.trailing_zeros() < distance)
+            let skip = Self::LIMBS > 1 && self as u64 == 0;
+            let zeros = select_unpredictable(skip, self.limb(1), self as u64).trailing_zeros()
+                + 64 * u32::from(skip);
+            self >> distance | Self::from(zeros < distance)
         }
 
-        #[inline(always)]
+        #[inline]
         fn select(condition: bool, yes: Self, no: Self) -> Self {
             select_unpredictable(condition, yes, no)
         }
@@ -47,17 +45,17 @@ impl Uint for u64 {
     const LIMBS: usize = 1;
     native_arithmetic!();
 
-    #[inline(always)]
+    #[inline]
     fn to_limbs(self) -> [u64; 1] {
         [self]
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_limbs([limb]: [u64; 1]) -> Self {
         limb
     }
 
-    #[inline(always)]
+    #[inline]
     fn divide_by_limb(self, divisor: u64) -> (Self, u64) {
         (self / divisor, self % divisor)
     }
@@ -68,12 +66,12 @@ impl Uint for u128 {
     const LIMBS: usize = 2;
     native_arithmetic!();
 
-    #[inline(always)]
+    #[inline]
     fn to_limbs(self) -> [u64; 2] {
         [self as u64, (self >> 64) as u64]
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_limbs([low, high]: [u64; 2]) -> Self {
         Self::from(high) << 64 | Self::from(low)
     }
@@ -85,12 +83,6 @@ impl Word for u64 {
     type ExtendedWide = Limbs<4>;
     type Digits = [u8; 24];
     const NO_DIGITS: [u8; 24] = [b'0'; 24];
-
-    #[inline(always)]
-    fn divide_wide(high: u64, low: u64, divisor: u64) -> (u64, u64) {
-        let quotient = (u128::from_limbs([low, high]) / u128::from(divisor)) as u64;
-        (quotient, low.wrapping_sub(quotient.wrapping_mul(divisor)))
-    }
 }
 
 impl Word for u128 {
@@ -99,11 +91,4 @@ impl Word for u128 {
     type ExtendedWide = Limbs<6>;
     type Digits = [u8; 40];
     const NO_DIGITS: [u8; 40] = [b'0'; 40];
-
-    #[inline(always)]
-    fn divide_wide(high: u128, low: u128, divisor: u128) -> (u128, u128) {
-        let (quotient, remainder) =
-            Limbs::<2>::long_division(high.resize(), low.resize(), divisor.resize());
-        (quotient.resize(), remainder.resize())
-    }
 }

@@ -1,0 +1,175 @@
+//! The units of x86-64, and the choice among them.
+
+mod embedded;
+#[cfg(test)]
+pub(super) mod tests;
+mod x87;
+
+use core::arch::asm;
+use core::arch::x86_64::{
+    _mm_cvtsd_f64, _mm_cvtss_f32, _mm_set_sd, _mm_set_ss, _mm_sqrt_sd, _mm_sqrt_ss,
+};
+
+use core::sync::atomic::{AtomicU8, Ordering};
+
+use super::{Measured, Native, checked};
+use crate::binary::Arithmetic;
+use embedded::Embedded;
+pub(super) use embedded::Instructions;
+use x87::X87;
+
+/// Tells whether the build or, with `std`, the processor has a feature.
+macro_rules! has {
+    ($feature:tt) => {{
+        #[cfg(feature = "std")]
+        let found = std::is_x86_feature_detected!($feature);
+        #[cfg(not(feature = "std"))]
+        let found = cfg!(target_feature = $feature);
+        found
+    }};
+}
+
+/// How results are kept independent of the state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    /// With AVX-512 no state is read.
+    Embedded = 1,
+    /// On AMD processors reading MXCSR takes longer than the engine does, so the x87 unit serves.
+    X87,
+    /// MXCSR is read for each operation.
+    Checked,
+}
+
+#[inline(always)]
+fn method() -> Method {
+    /// A `Method`, or 0 before the first use.
+    static CHOSEN: AtomicU8 = AtomicU8::new(0);
+
+    #[cold]
+    fn choose() {
+        const AUTHENTIC_AMD: u32 = u32::from_le_bytes(*b"Auth");
+        let amd = !cfg!(target_env = "sgx") && core::arch::x86_64::__cpuid(0).ebx == AUTHENTIC_AMD;
+        let method = if has!("avx512f") {
+            Method::Embedded
+        } else if amd {
+            Method::X87
+        } else {
+            Method::Checked
+        };
+        CHOSEN.store(method as u8, Ordering::Relaxed);
+    }
+
+    #[cfg(test)]
+    if let Some(method) = tests::FORCED.get() {
+        return method;
+    }
+    match CHOSEN.load(Ordering::Relaxed) {
+        _ if cfg!(target_feature = "avx512f") => Method::Embedded,
+        1 => Method::Embedded,
+        2 => Method::X87,
+        3 => Method::Checked,
+        _ => {
+            choose();
+            Method::Checked
+        }
+    }
+}
+
+pub(super) fn is_ready() -> bool {
+    is_in_default_state() && X87::acquire().is_some()
+}
+
+#[inline(always)]
+pub(super) fn nearest<T: Native>(operation: Arithmetic, operands: [T; 3]) -> Option<u64> {
+    match method() {
+        Method::Embedded => Embedded(()).nearest(operation, operands),
+        Method::X87 if operation != Arithmetic::MulAdd => {
+            X87::acquire()?.nearest(operation, operands)
+        }
+        _ => checked::nearest(operation, operands),
+    }
+}
+
+/// Tells whether the unit gives a result with flags sooner than the engine does.
+#[inline(always)]
+pub(super) fn pays<T: Native>(operation: Arithmetic) -> bool {
+    (size_of::<T>() == 8 && operation == Arithmetic::MulAdd) || method() != Method::X87
+}
+
+#[inline(always)]
+pub(super) fn measured<T: Native>(operation: Arithmetic, operands: [T; 3]) -> Option<Measured> {
+    match method() {
+        Method::Embedded => Embedded(()).measured(operation, operands),
+        _ => checked::measured(operation, operands),
+    }
+}
+
+#[inline(always)]
+pub(super) fn extended_sqrt(bits: u128) -> Option<u128> {
+    X87::acquire()?.extended_sqrt(bits)
+}
+
+#[inline(always)]
+pub(super) fn has_fused() -> bool {
+    has!("fma")
+}
+
+/// Tells whether MXCSR rounds to nearest, flushes nothing and masks every exception.
+#[inline(always)]
+pub fn is_in_default_state() -> bool {
+    let mut state = 0_u32;
+    // SAFETY: the instruction writes four bytes to `state`.
+    unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut state, options(nostack, preserves_flags)) };
+    state & 0xFFC0 == 0x1F80
+}
+
+macro_rules! pins {
+    ($($name:ident $type:ty),*) => {$(
+        /// Returns its argument, from a block that the compiler cannot move above a check of the state.
+        #[inline(always)]
+        pub fn $name(mut value: $type) -> $type {
+            // SAFETY: the block is empty.
+            unsafe { asm!("/* {} */", inout(xmm_reg) value, options(nomem, nostack, preserves_flags)) };
+            value
+        }
+    )*};
+}
+pins!(pin_f32 f32, pin_f64 f64);
+
+#[inline(always)]
+pub fn sqrt_f32(value: f32) -> f32 {
+    // SAFETY: this module is built only with SSE2.
+    unsafe { _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(value))) }
+}
+
+#[inline(always)]
+pub fn sqrt_f64(value: f64) -> f64 {
+    // SAFETY: this module is built only with SSE2.
+    unsafe { _mm_cvtsd_f64(_mm_sqrt_sd(_mm_set_sd(value), _mm_set_sd(value))) }
+}
+
+/// Counts the leading zeros of a limb other than zero.
+///
+/// The baseline has only BSR, which is slow on some processors. Those that lack LZCNT run it as BSR, whose
+/// result is the count with its six bits inverted, so the result for a count of 0 is the correction.
+#[inline(always)]
+pub fn leading_zeros(limb: u64) -> u32 {
+    let scan = |mut value: u64| {
+        // SAFETY: the instruction is valid on every x86-64, and changes one register and the condition codes.
+        unsafe { asm!("lzcnt {0}, {0}", inout(reg) value, options(pure, nomem, nostack)) };
+        value as u32
+    };
+    if cfg!(target_feature = "lzcnt") { limb.leading_zeros() } else { scan(limb) ^ scan(1 << 63) }
+}
+
+/// Returns a quotient that fits a limb.
+#[inline(always)]
+pub fn divide(dividend: u128, divisor: u64) -> u64 {
+    let (high, mut low) = ((dividend >> 64) as u64, dividend as u64);
+    assert!(high < divisor);
+    // SAFETY: the quotient fits, so the instruction does not trap.
+    unsafe {
+        asm!("div {}", in(reg) divisor, inout("rax") low, inout("rdx") high => _, options(nomem, nostack))
+    };
+    low
+}
