@@ -1,20 +1,35 @@
 //! The `conformance` command.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use binade_conformance::programs::{judge::judge, reference};
-use binade_conformance::report::{self, Failure};
+use anyhow::{Context, Result, ensure};
+use binade_conformance::operations::{self, TestFloat};
+use binade_conformance::programs::{self, export};
+use binade_conformance::run::{Run, Selection, check_filters};
+use binade_conformance::session::{INTERRUPTED, is_interrupted};
 use binade_conformance::{coverage, suite::Suite};
-use binade_interp::{Engine, Options, Target};
-use binade_spec::Case;
+use binade_interp::Target;
+use binade_spec::Standing;
 use clap::{Parser, Subcommand};
-use rayon::prelude::*;
+use indicatif::ProgressBar;
 
-/// Runs the cases of the Binade specification.
+/// Tests an implementation against the Binade specification.
 #[derive(Parser)]
-#[command(name = "conformance", version)]
+#[command(
+    name = "conformance",
+    version,
+    after_help = "\
+Examples:
+  conformance run 3.12:9
+  conformance run --run 'my-rue {file}'
+  conformance run --compile 'my-rue {file} -o {exe}' --report report.html
+  conformance run --cc 'gcc -O2'
+  conformance run --adapter 'python3 my_adapter.py'"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -22,91 +37,107 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run cases on the reference interpreter. The exit status is 1 if any fails.
-    Run {
-        /// Clauses (3.12:9), sections (3.12), error codes (E0206) or case ids. With none, every case.
-        filters: Vec<String>,
-        /// The engines to run on.
-        #[arg(long, default_values_t = [Engine::Soft, Engine::Host])]
-        engine: Vec<Engine>,
-        /// The targets to run for.
-        #[arg(long, default_values_t = [Target::X86_64, Target::Aarch64])]
-        target: Vec<Target>,
-    },
+    /// Run cases. The exit status is 0 if all pass, 1 if any fails or none ran, and 2 for bad usage.
+    Run(Box<Run>),
+    /// Answer the line protocol on standard input, with Binade's own library.
+    Serve,
     /// Count the cases of each clause and error code. The exit status is 1 if any lacks a case.
     Coverage {
         /// Clauses, sections or error codes. With none, all of them.
         scopes: Vec<String>,
     },
     /// List cases: the id, the standing and the clauses of each.
-    List {
-        /// As for `run`.
-        filters: Vec<String>,
+    List(Selection),
+    /// Write the cases as files: plain programs, the Rue project's TOML, and vectors of requests and replies.
+    Export {
+        /// Where to write them.
+        folder: PathBuf,
+        #[command(flatten)]
+        selection: Selection,
     },
+    /// Generate or verify cases in the format of Berkeley TestFloat.
+    Testfloat(TestFloat),
 }
 
-fn failures_of<'a>(case: &'a Case, settings: &[Options]) -> Vec<Failure<'a>> {
-    let mut failures: Vec<Failure> = Vec::new();
-    for (&options, observed) in settings.iter().zip(reference::observe(case, settings)) {
-        let Err(mismatch) = judge(case, &options.target.to_string(), &observed) else { continue };
-        match failures.iter_mut().find(|failure| failure.mismatch == mismatch) {
-            Some(same) => same.settings.push(options),
-            None => failures.push(Failure { case, mismatch, settings: vec![options] }),
-        }
+fn list(selection: &Selection, out: &mut impl Write) -> Result<()> {
+    let (suite, session) =
+        (Suite::embedded()?, selection.session(Duration::ZERO, ProgressBar::hidden()));
+    let subjects = programs::select(&suite, selection.generation, "", &session);
+    let programs = subjects
+        .iter()
+        .map(|subject| (&subject.case.id, subject.case.standing, &subject.case.clauses));
+    let operations =
+        suite.coverage.operations.iter().filter(|case| session.wants(&case.id, &case.clauses));
+    for (id, standing, clauses) in
+        programs.chain(operations.map(|case| (&case.id, Standing::Portable, &case.clauses)))
+    {
+        writeln!(out, "{id:50} {standing:10} {}", clauses.join(" "))?;
     }
-    failures
+    check_filters(&session)
+}
+
+fn export(selection: &Selection, folder: &std::path::Path, out: &mut impl Write) -> Result<()> {
+    let (suite, session) =
+        (Suite::embedded()?, selection.session(Duration::ZERO, ProgressBar::hidden()));
+    let mut subjects = programs::select(&suite, selection.generation, "", &session);
+    subjects.retain(|subject| selection.refinements || subject.case.standing == Standing::Portable);
+    let [plain, upstream, vectors] =
+        ["programs", "upstream", "vectors"].map(|name| folder.join(name));
+    let target = Target::default().to_string();
+    let files = operations::export(&selection.requests, &session, &vectors)?;
+    check_filters(&session)?;
+    export::plain(&subjects, &target, &plain)?;
+    let left_out = export::upstream(&subjects, &target, &upstream)?;
+    writeln!(
+        out,
+        "{}: {} programs\n{}: {} cases",
+        plain.display(),
+        subjects.len(),
+        upstream.display(),
+        subjects.len() - left_out.len()
+    )?;
+    if !left_out.is_empty() {
+        writeln!(out, "  left out, as that format cannot state them: {}", left_out.join(" "))?;
+    }
+    Ok(writeln!(out, "{}: {files} files", vectors.display())?)
 }
 
 /// Says whether all was well.
-fn execute(command: Command, out: &mut impl Write) -> Result<bool> {
-    let suite = Suite::embedded()?;
+fn execute(command: Command) -> Result<bool> {
+    let out = &mut io::stdout();
     match command {
-        Command::Run { filters, engine, target } => {
-            let step_limit = Some(reference::STEP_LIMIT);
-            let settings: Vec<Options> = engine
-                .iter()
-                .flat_map(|&engine| {
-                    target.iter().map(move |&target| Options { engine, target, step_limit })
-                })
-                .collect();
-            let cases = suite.select(&filters)?;
-            let failures: Vec<Failure> =
-                cases.par_iter().flat_map(|case| failures_of(case, &settings)).collect();
-            let command = if std::env::var_os("CARGO").is_some() {
-                "cargo conformance"
-            } else {
-                "conformance"
-            };
-            report::write(out, &failures, cases.len(), command)?;
-            Ok(failures.is_empty())
+        Command::Run(run) => {
+            ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+            Ok(run.execute(out)?.is_success())
         }
+        Command::Serve => Ok(operations::serve(io::stdin().lock(), out.lock()).map(|()| true)?),
         Command::Coverage { scopes } => {
-            let (rows, lacking) = coverage::write(out, &suite.coverage, &scopes)?;
+            let (rows, lacking) = coverage::write(out, &Suite::embedded()?.coverage, &scopes)?;
             ensure!(rows > 0, "no clause or error code matches `{}`", scopes.join(" "));
             Ok(lacking == 0)
         }
-        Command::List { filters } => {
-            for case in suite.select(&filters)? {
-                writeln!(out, "{:50} {:10} {}", case.id, case.standing, case.clauses.join(" "))?;
-            }
-            Ok(true)
-        }
+        Command::List(selection) => list(&selection, out).map(|()| true),
+        Command::Export { folder, selection } => export(&selection, &folder, out)
+            .with_context(|| format!("cannot export to {}", folder.display()))
+            .map(|()| true),
+        Command::Testfloat(arguments) => operations::testfloat(arguments),
     }
 }
 
 fn main() -> ExitCode {
-    match execute(Cli::parse().command, &mut io::stdout().lock()) {
-        Ok(all_well) => ExitCode::from(u8::from(!all_well)),
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::from(141)
-        }
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    // 130 and 141 are what a shell reports for a program that SIGINT or SIGPIPE has ended.
+    ExitCode::from(match execute(Cli::parse().command) {
+        _ if is_interrupted() => 130,
+        Ok(all_well) => u8::from(!all_well),
+        Err(error) if is_closed_pipe(&error) => 141,
         Err(error) => {
             eprintln!("error: {error:#}");
-            ExitCode::from(2)
+            2
         }
-    }
+    })
 }

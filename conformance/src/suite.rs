@@ -1,7 +1,7 @@
-//! All the cases, and choosing among them.
+//! All the written cases.
 
-use anyhow::{Result, bail, ensure};
-use binade_spec::{Case, Coverage, Fault, Page, Spec, is_within};
+use anyhow::{Result, ensure};
+use binade_spec::{Coverage, Fault, Page, Spec};
 use include_dir::{Dir, include_dir};
 
 /// The book's examples, and the further cases of `conformance/cases`.
@@ -30,30 +30,4 @@ impl Suite {
         refuse(&[spec.faults(&further), coverage.faults.clone()].concat())?;
         Ok(Suite { coverage })
     }
-
-    /// The cases that any of `filters` names, or all of them if there is no filter.
-    ///
-    /// # Errors
-    ///
-    /// If a filter names no case.
-    pub fn select(&self, filters: &[String]) -> Result<Vec<&Case>> {
-        let cases = &self.coverage.cases;
-        if let Some(idle) =
-            filters.iter().find(|filter| !cases.iter().any(|case| names(filter, case)))
-        {
-            bail!(
-                "no case matches `{idle}`: give a clause (3.12:9), a section (3.12), an error code (E0206) or a case id"
-            );
-        }
-        Ok(cases
-            .iter()
-            .filter(|case| filters.is_empty() || filters.iter().any(|filter| names(filter, case)))
-            .collect())
-    }
-}
-
-fn names(filter: &str, case: &Case) -> bool {
-    case.id == filter
-        || case.clauses.iter().any(|clause| is_within(clause, filter.trim_start_matches('§')))
-        || case.error_codes().iter().any(|code| code == filter)
 }

@@ -1,16 +1,24 @@
-//! Runs cases on the reference interpreter, in this process.
+//! The reference interpreter, in this process.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use binade_interp::{Options, Outcome, Program, Rejection, Sources, Span, Trap};
-use binade_spec::{Case, File};
+use binade_interp::{Event, Options, Outcome, Program, Rejection, Sources, Span, Style, Trap};
+use binade_spec::File;
 
-use super::judge::{Blame, Error, Observation};
+use super::implementation::{Blame, Implementation, Job, Observation};
 
 /// Far more instructions than any case needs. It turns a wrong bit that makes a loop endless into a failure.
-pub const STEP_LIMIT: u64 = 200_000_000;
+const STEP_LIMIT: u64 = 200_000_000;
+
+/// The reference, with one engine and one target.
+#[derive(Clone, Copy, Default)]
+pub struct Reference(pub Options);
+
+fn loader(files: &[File]) -> HashMap<PathBuf, String> {
+    files.iter().map(|file| (file.name.clone().into(), file.text.clone())).collect()
+}
 
 /// Checks and compiles the program made of `files`, the first of which is its root.
 ///
@@ -18,9 +26,21 @@ pub const STEP_LIMIT: u64 = 200_000_000;
 ///
 /// If the reference rejects it.
 pub fn compile(files: &[File]) -> Result<Program, Rejection> {
-    let by_path: HashMap<PathBuf, String> =
-        files.iter().map(|file| (file.name.clone().into(), file.text.clone())).collect();
-    Program::compile(files[0].name.as_ref(), files[0].text.clone().into_bytes(), &by_path)
+    Program::compile(files[0].name.as_ref(), files[0].text.clone().into_bytes(), &loader(files))
+}
+
+/// The float operations that a program does in its first steps.
+pub fn trace(files: &[File]) -> Vec<Event> {
+    let (mut events, options) =
+        (Vec::new(), Options { step_limit: Some(100_000), ..Options::default() });
+    Program::trace(
+        files[0].name.as_ref(),
+        files[0].text.clone().into_bytes(),
+        &loader(files),
+        options,
+        &mut |event| events.push(event),
+    );
+    events
 }
 
 fn blame(sources: &Sources, span: Span, clause: &str) -> Option<Blame> {
@@ -28,36 +48,52 @@ fn blame(sources: &Sources, span: Span, clause: &str) -> Option<Blame> {
     Some(Blame { file, line: sources.position(span).line, clause: clause.to_owned() })
 }
 
-/// What comes of running a program once.
-pub fn run(program: &Program, options: Options) -> Observation {
-    let mut stdout = Vec::new();
-    let (status, stderr, trap) =
-        match program.run(options, &mut stdout).expect("a vector accepts any bytes") {
-            Outcome::Exited(status) => (status, String::new(), None),
-            Outcome::Trapped(trapped) => (
-                Trap::STATUS,
-                trapped.message,
-                blame(program.sources(), trapped.span, trapped.trap.clause()),
-            ),
-            Outcome::OutOfSteps => return Observation::Broke("the program did not end".to_owned()),
-        };
-    Observation::Ran { stdout: String::from_utf8_lossy(&stdout).into_owned(), stderr, status, trap }
-}
-
-/// What comes of `case` under each of `settings`.
-pub fn observe(case: &Case, settings: &[Options]) -> Vec<Observation> {
-    let observed = catch_unwind(AssertUnwindSafe(|| match compile(&case.files) {
-        Ok(program) => settings.iter().map(|&options| run(&program, options)).collect(),
-        Err(Rejection { sources, errors }) => {
-            let errors = errors.iter().map(|error| Error {
-                code: error.code.to_owned(),
-                message: error.message.clone(),
-                blame: blame(&sources, error.span(), error.clause),
-            });
-            vec![Observation::Rejected(errors.collect()); settings.len()]
+/// What comes of `job` under each of `settings`. It is compiled once.
+pub fn observe_each(job: &Job, settings: &[Options]) -> Vec<Observation> {
+    let observed = catch_unwind(AssertUnwindSafe(|| match compile(job.files) {
+        Ok(program) => {
+            settings.iter().map(|&options| run(&program, options, job.compile_only)).collect()
+        }
+        Err(rejection) => {
+            let (first, text) = (&rejection.errors[0], rejection.to_text(Style::Plain));
+            let codes = rejection.errors.iter().map(|error| error.code.to_owned()).collect();
+            vec![
+                Observation::Rejected {
+                    codes,
+                    text,
+                    blame: blame(&rejection.sources, first.span(), first.clause)
+                };
+                settings.len()
+            ]
         }
     }));
     observed.unwrap_or_else(|_| {
-        vec![Observation::Broke("the interpreter panicked".to_owned()); settings.len()]
+        vec![Observation::Crashed("the interpreter panicked".to_owned()); settings.len()]
     })
+}
+
+fn run(program: &Program, options: Options, compile_only: bool) -> Observation {
+    let (mut stdout, options) = (Vec::new(), Options { step_limit: Some(STEP_LIMIT), ..options });
+    let outcome =
+        if compile_only { Ok(Outcome::Exited(0)) } else { program.run(options, &mut stdout) };
+    let (status, stderr, trap) = match outcome.expect("a vector accepts any bytes") {
+        Outcome::Exited(status) => (status, String::new(), None),
+        Outcome::Trapped(trapped) => (
+            Trap::STATUS,
+            trapped.message,
+            blame(program.sources(), trapped.span, trapped.trap.clause()),
+        ),
+        Outcome::OutOfSteps => return Observation::Stopped("the program did not end".to_owned()),
+    };
+    Observation::Ran { stdout: String::from_utf8_lossy(&stdout).into_owned(), stderr, status, trap }
+}
+
+impl Implementation for Reference {
+    fn observe(&self, job: &Job) -> Observation {
+        observe_each(job, &[self.0]).remove(0)
+    }
+
+    fn target(&self) -> String {
+        self.0.target.to_string()
+    }
 }
