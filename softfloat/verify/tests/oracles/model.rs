@@ -1,0 +1,110 @@
+//! Every entry of the catalogue against the model, in named formats and in random ones.
+
+use std::cell::RefCell;
+
+use binade_softfloat::catalogue::{Call, Format, OPERATIONS};
+use binade_softfloat::{BinaryFormat, Env, IntegerFormat, Specials};
+use binade_softfloat_verify::model::{self, Refusal};
+use binade_softfloat_verify::{Gate, Generator};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+/// Runs `check` on `cases` inputs, each with a generator of its own. `PROPTEST_RNG_SEED` chooses other inputs.
+pub fn property<T: std::fmt::Debug>(
+    title: &str,
+    cases: u32,
+    inputs: impl Strategy<Value = T>,
+    check: impl Fn(&mut Gate, &mut Generator, T),
+) {
+    let mut config =
+        Config { cases, failure_persistence: None, max_shrink_iters: 50, ..Config::default() };
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(754);
+    }
+    let gate = RefCell::new(Gate::default());
+    let outcome =
+        TestRunner::new(config).run(&(inputs, any::<u64>().no_shrink()), |(input, seed)| {
+            let gate = &mut gate.borrow_mut();
+            check(gate, &mut Generator::new(seed), input);
+            let faults = gate.take_faults();
+            prop_assert!(faults.is_empty(), "\n{faults}");
+            Ok(())
+        });
+    outcome.unwrap_or_else(|failure| panic!("{title}: {failure}"));
+    gate.into_inner().finish(title);
+}
+
+/// Returns how many cases a call is worth, beside one that neither rounds nor takes long.
+pub fn weight(call: &Call) -> u32 {
+    match call.operation().name {
+        "add" | "sub" | "mul" | "div" | "sqrt" | "mul_add" => 12,
+        "parse" | "remainder_quotient" | "round_to_integral" => 2,
+        _ => 1,
+    }
+}
+
+fn check_calls(gate: &mut Gate, generator: &mut Generator, calls: impl IntoIterator<Item = Call>) {
+    for call in calls {
+        for _ in 0..weight(&call) {
+            let env = generator.behavior();
+            gate.check(&generator.request(call, env));
+        }
+    }
+}
+
+#[test]
+fn every_entry_of_the_catalogue_has_an_oracle() {
+    let calls: Vec<_> = Format::named().flat_map(|(_, format)| Call::all(format)).collect();
+    for operation in OPERATIONS {
+        let call = calls.iter().find(|call| std::ptr::eq(call.operation(), operation));
+        let call = call.unwrap_or_else(|| panic!("no named format has `{}`", operation.name));
+        let request = Generator::new(1).request(*call, Env::IEEE);
+        let reply = model::apply(call, &request.env, &request.values());
+        assert_ne!(reply, Err(Refusal::NoOracle), "the model lacks `{}`", operation.name);
+    }
+}
+
+#[test]
+fn named_formats() {
+    let formats: Vec<Vec<_>> =
+        Format::named().map(|(_, format)| Call::all(format).collect()).collect();
+    property("named formats", 200, Just(()), |gate, generator, ()| {
+        check_calls(gate, generator, formats.iter().flatten().copied());
+    });
+}
+
+/// Any valid layout, with many whose width or precision is near the end of a word.
+fn layouts() -> impl Strategy<Value = Format> {
+    use Specials::*;
+    let near_word = (1..=8_u32, 0..12_u32).prop_map(|(words, spare)| 64 * words - spare);
+    let widths = prop_oneof![4..=16_u32, 4..=140_u32, 4..=512_u32, near_word];
+    let specials = select(&[Ieee, Ieee, NoInf, Fnuz, B11Fnuz, Finite, X87]);
+    (widths, prop_oneof![2..=8_u32, 2..=28_u32], specials).prop_filter_map(
+        "the layout has no fraction",
+        |(width, exponent_bits, specials)| {
+            BinaryFormat::new(width, exponent_bits, specials).ok().map(Format::Binary)
+        },
+    )
+}
+
+#[test]
+fn custom_layouts() {
+    let integers = (prop_oneof![1..=70_u32, 1..=512_u32], any::<bool>())
+        .prop_filter_map("no such type", |(width, signed)| IntegerFormat::new(width, signed));
+    property(
+        "custom layouts",
+        3000,
+        (layouts(), layouts(), integers),
+        |gate, generator, (format, other, integer)| {
+            let others = [other, Format::Integer(integer)]
+                .into_iter()
+                .chain(Format::named().map(|(_, named)| named));
+            let conversions = others.flat_map(|other| [(format, other), (other, format)]);
+            let conversions =
+                conversions.filter_map(|(source, target)| Call::conversion(source, target).ok());
+            let own = Call::all(format).filter(|call| call.operation().target.is_none());
+            check_calls(gate, generator, own.chain(conversions));
+        },
+    );
+}
