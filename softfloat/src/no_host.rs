@@ -3,7 +3,7 @@
 pub(crate) use core::convert::{identity as pin_f32, identity as pin_f64, identity as pin_i64};
 
 use crate::binary::{Arithmetic, Engine, Layout, Outcome};
-pub(crate) use crate::word::portable::{divide, leading_zeros};
+pub(crate) use crate::word::portable::{add_product, divide, leading_zeros};
 use crate::{BinaryFormat, Env, F32, F64, HostPath};
 
 pub(crate) fn is_in_default_state() -> bool {

@@ -123,6 +123,13 @@ fn arithmetic<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
             );
         }
     }
+    macro_rules! predicates {
+        ($($method:ident)*) => {$(
+            let (holds, flags) = a.$method(b, env);
+            checker.check(stringify!($method).trim_end_matches("_with"), two, &[Value::Truth(holds)], flags);
+        )*};
+    }
+    predicates!(equal_quiet_with less_quiet_with less_equal_quiet_with equal_signaling_with less_signaling_with less_equal_signaling_with);
     checker.check(
         "total_cmp",
         two,

@@ -2,7 +2,7 @@
 
 use super::Number::{Finite, Infinite, Zero};
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
-use crate::word::{LONGEST_STEP, Uint, Word, rare};
+use crate::word::{Divisor, LONGEST_STEP, Uint, Widest, Word, rare};
 use crate::{Env, Flags, FusedNanOrder, InvalidProduct, Rounding};
 
 /// The operations that a floating-point unit has too. Each reads as many of three operands as it needs.
@@ -105,11 +105,12 @@ impl<W: Word> Unpacked<W> {
             // Equal steps give the precision and a rounding bit, with fewer bits over than there are steps.
             let steps = (precision + 1).div_ceil(LONGEST_STEP);
             let step = (precision + 1).div_ceil(steps);
+            let divisor = Divisor::new(divisor);
             let (mut limbs, mut rest) = (W::Extended::ZERO.to_limbs(), dividend);
             for count in 1..=steps {
                 let (digit, position);
                 ((digit, rest), position) =
-                    (rest.shift_divide(step, divisor), W::Extended::BITS - count * step);
+                    (divisor.divide(rest, step), W::Extended::BITS - count * step);
                 let parts = (u128::from(digit) << (position % 64)).to_limbs();
                 limbs.as_mut()[position as usize / 64] |= parts[0];
                 if let Some(above) = limbs.as_mut().get_mut(position as usize / 64 + 1) {
@@ -129,7 +130,53 @@ impl<W: Word> Unpacked<W> {
         if 2 * precision + 4 <= W::BITS {
             return self.times(factor, precision).plus(addend, 2 * precision);
         }
+        if W::LIMBS > 3 {
+            return self.times_plus_in_place(factor, addend);
+        }
         Some(self.times_exactly(factor).plus(addend.resize(), 2 * precision)?.resize())
+    }
+
+    /// As [`times_plus`](Self::times_plus), for long words. The product stays where it is in memory, and only the
+    /// addend is shifted.
+    #[inline(never)]
+    fn times_plus_in_place(self, factor: Self, addend: Self) -> Option<Self> {
+        // There is room for the addend, and a limb between them, on each side of the product. An addend that is
+        // further out than that rounds the same.
+        let (length, mut limbs) = (W::LIMBS, [0; 4 * Widest::LIMBS + 3]);
+        let product = self.significand.full_product(factor.significand).to_limbs();
+        limbs[length + 1..3 * length + 1].copy_from_slice(product.as_ref());
+        let scale = self.exponent + factor.exponent + 2 - 3 * W::BITS as i32 - 64;
+        let wanted = addend.exponent + 1 - W::BITS as i32 - scale;
+        let position = wanted.clamp(0, 3 * W::BITS as i32 + 128);
+        let (start, negative) = (position as usize / 64, self.negative != factor.negative);
+        let (end, subtract) =
+            ((start + length + 1).max(3 * length + 2), negative != addend.negative);
+
+        let term =
+            (addend.significand.resize::<W::Extended>() << (position as u32 % 64)).to_limbs();
+        let (mask, mut carry) = (u64::from(subtract).wrapping_neg(), subtract);
+        let (within, above) = limbs[start..end].split_at_mut(length + 1);
+        for (limb, part) in within.iter_mut().zip(term.as_ref()) {
+            (*limb, carry) = limb.carrying_add(part ^ mask, carry);
+        }
+        for limb in above {
+            if carry == subtract {
+                break;
+            }
+            (*limb, carry) = limb.carrying_add(mask, carry);
+        }
+        let (reversed, mut borrow) = (carry != subtract, false);
+        if reversed {
+            for limb in &mut limbs[..end] {
+                (*limb, borrow) = 0_u64.borrowing_sub(*limb, borrow);
+            }
+        }
+        Self::from_limbs(
+            negative != reversed,
+            &limbs[..end],
+            (scale + (wanted - position).max(0)).into(),
+            false,
+        )
     }
 }
 

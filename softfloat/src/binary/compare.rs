@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 
 use super::{Engine, Layout, Number, Outcome, Screening, from_call};
 use crate::word::Uint;
-use crate::{Class, Env, Flags, TotalOrder};
+use crate::{Class, Env, Flags, Specials, TotalOrder};
 
 /// One operation of the minimum and maximum families.
 #[derive(Clone, Copy, Debug)]
@@ -60,16 +60,45 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         }
     }
 
-    /// Returns the largest magnitude that is not a NaN.
-    #[inline]
-    fn largest_magnitude(self) -> W {
-        match self.format().has_infinity() {
-            true => self.beyond_finite(false),
-            false => self.largest_rank(self.precision()),
+    /// Compares two values: `relation` is given keys in the same order. With `signaling`, a quiet NaN is invalid too.
+    #[inline(always)]
+    fn relate<T>(
+        self,
+        left: W,
+        right: W,
+        signaling: bool,
+        env: &Env,
+        relation: impl Fn(W, W) -> T,
+    ) -> (Option<T>, Flags) {
+        // In one limb, zeros and subnormals cost less to take along than to branch on.
+        if W::LIMBS == 1 && self.format().specials == Specials::Ieee {
+            let (left_size, right_size, infinity) =
+                (self.magnitude(left), self.magnitude(right), self.beyond_finite(false));
+            if !infinity.is_below(left_size)
+                && !infinity.is_below(right_size)
+                && !env.denormals_are_zero
+            {
+                let subnormal = |size: W| {
+                    size.wrapping_sub(W::from_u64(1)).is_below(W::ones(self.precision() - 1))
+                };
+                let key =
+                    |bits: W, size: W| size.negate_if(self.sign_bit(bits)) ^ W::bit(W::BITS - 1);
+                let flags =
+                    env.denormal_flag(false).when(subnormal(left_size) | subnormal(right_size));
+                return (Some(relation(key(left, left_size), key(right, right_size))), flags);
+            }
+        } else if self.is_ordinary(left) && self.is_ordinary(right) {
+            return (Some(relation(self.key(left), self.key(right))), Flags::NONE);
         }
+        let (ordering, flags) = self.compare_any(left, right, signaling, env);
+        (
+            ordering.map(|ordering| {
+                relation(W::from_bool(ordering.is_gt()), W::from_bool(ordering.is_lt()))
+            }),
+            flags,
+        )
     }
 
-    /// Compares two values. With `signaling`, a quiet NaN is invalid too.
     #[inline(always)]
     pub fn compare(
         self,
@@ -78,19 +107,23 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         signaling: bool,
         env: &Env,
     ) -> (Option<Ordering>, Flags) {
-        let (left_size, right_size) = (self.magnitude(left), self.magnitude(right));
-        let is_number = |bits: W, size: W| match self.format().has_negative_zero() {
-            true => !self.largest_magnitude().is_below(size) && self.is_canonical(bits),
-            false => bits != self.sign(true),
-        };
-        if !is_number(left, left_size) || !is_number(right, right_size) || env.denormals_are_zero {
-            return self.compare_any(left, right, signaling, env);
-        }
-        let subnormal =
-            |size: W| size.wrapping_sub(W::from_u64(1)).is_below(W::ones(self.precision() - 1));
-        let key = |bits: W, size: W| size.negate_if(self.sign_bit(bits)) ^ W::bit(W::BITS - 1);
-        let flags = env.denormal_flag(false).when(subnormal(left_size) | subnormal(right_size));
-        (Some(order(key(left, left_size), key(right, right_size))), flags)
+        self.relate(left, right, signaling, env, order)
+    }
+
+    /// Tells whether `left` is less, or equal, as far as each of those is accepted.
+    #[inline(always)]
+    pub fn test(
+        self,
+        left: W,
+        right: W,
+        signaling: bool,
+        [less, equal]: [bool; 2],
+        env: &Env,
+    ) -> (bool, Flags) {
+        let (holds, flags) = self.relate(left, right, signaling, env, |left, right| {
+            (less & left.is_below(right)) | (equal & (left == right))
+        });
+        (holds == Some(true), flags)
     }
 
     #[cold]

@@ -4,22 +4,27 @@ use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::{Uint, Word};
 use crate::{Env, Flags};
 
-impl<W: Word> Number<W> {
-    /// Returns `limbs` × 2^`scale`, or with `sticky`, a value just beyond that.
-    pub fn from_limbs(negative: bool, limbs: &[u64], scale: i64, sticky: bool) -> Self {
+impl<W: Word> Unpacked<W> {
+    /// Returns `limbs` × 2^`scale`, or with `sticky`, a value just beyond that, unless it is zero.
+    #[inline]
+    pub fn from_limbs(negative: bool, limbs: &[u64], scale: i64, sticky: bool) -> Option<Self> {
         let Some(top) = limbs.iter().rposition(|&limb| limb != 0) else {
-            return if sticky {
-                Self::Finite(Unpacked::extreme(negative, false))
-            } else {
-                Self::Zero(negative)
-            };
+            return sticky.then(|| Self::extreme(negative, false));
         };
         let (dropped, kept) = limbs[..=top].split_at(top.saturating_sub(W::LIMBS));
         let mut value =
             Unpacked::normalize(negative, W::Extended::from_slice(kept), 0).resize::<W>();
-        value.significand =
-            value.significand | W::from_bool(sticky || dropped.iter().any(|&limb| limb != 0));
-        Self::Finite(value.scaled(scale.saturating_add(64 * dropped.len() as i64)))
+        let lost = dropped.iter().rev().any(|&limb| limb != 0);
+        value.significand = value.significand | W::from_bool(sticky || lost);
+        Some(value.scaled(scale.saturating_add(64 * dropped.len() as i64)))
+    }
+}
+
+impl<W: Word> Number<W> {
+    /// As [`Unpacked::from_limbs`], with a zero of the same sign.
+    pub fn from_limbs(negative: bool, limbs: &[u64], scale: i64, sticky: bool) -> Self {
+        Unpacked::from_limbs(negative, limbs, scale, sticky)
+            .map_or(Self::Zero(negative), Self::Finite)
     }
 }
 

@@ -156,6 +156,17 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         upper | self.fraction(rank) | self.sign(negative)
     }
 
+    /// Returns the encoding of a normal value, whose significand may have carried to 2^precision.
+    #[inline]
+    pub fn pack_normal(self, negative: bool, exponent: i32, significand: W) -> W {
+        if !self.format().stores_integer_bit() {
+            return self.pack(negative, self.rank_of(exponent, significand));
+        }
+        let field = W::from_u64(((exponent + self.format().bias()) as u32).into())
+            .field_at(self.precision());
+        field.wrapping_add(significand) | W::bit(self.precision() - 1) | self.sign(negative)
+    }
+
     #[inline]
     pub fn zero(self, negative: bool) -> W {
         self.sign(negative & self.format().has_negative_zero())

@@ -15,25 +15,18 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         if !self.is_ordinary(bits) || format.emax < format.precision as i32 {
             return from_call(self.round_to_integral_any(bits, env));
         }
-        // A magnitude below 1 becomes 0 or 1. Any other loses the bits of `mask` and may gain the next one up,
-        // which can carry into the exponent field.
-        let (last, small) = (format.precision as i32 - 1, value.exponent < 0);
-        let dropped =
-            last - select_unpredictable(value.exponent as u32 > last as u32, last, value.exponent);
-        let (unit, rank) = (W::bit(dropped as u32), self.rank(bits));
-        let (mask, one) = (unit.wrapping_sub(W::from_u64(1)), self.rank_of(0, W::bit(last as u32)));
-        let low = W::select(small, self.fraction(bits), rank & mask >> 1);
-        let half = select_unpredictable(small, value.exponent == -1, !(rank & unit >> 1).is_zero());
-        let rest = u64::from(half) << 63 | u64::from(!low.is_zero() | (value.exponent < -1));
-        let odd = !small & !((rank | W::bit(last as u32)) & unit).is_zero();
-        let up = env.rounding.rounds_up(value.negative, odd, rest);
-        let rank = W::select(small, W::ZERO, rank & !mask).wrapping_add(W::select(
-            up,
-            W::select(small, one, unit),
-            W::ZERO,
-        ));
-        let negative = value.negative & (format.has_negative_zero() || !rank.is_zero());
-        (self.pack(negative, rank), Flags::rounded(rest != 0, up))
+        let clamp =
+            |beyond: bool, limit: i32, within: i32| select_unpredictable(beyond, limit, within);
+        let last = format.precision as i32 - 1;
+        let exponent = clamp(value.exponent > last, last, value.exponent);
+        let Rounded { units, flags } = value.round_to_any(exponent + 1, env.rounding);
+        // A magnitude below 1 gives 0 or 1 units of 1, and any other keeps its binade or carries.
+        let (below, significand) = (
+            clamp(exponent < 0, exponent, 0),
+            units << (last - clamp(exponent < 0, 0, exponent)) as u32,
+        );
+        let bits = self.pack_normal(value.negative, value.exponent - below, significand);
+        (W::select(units.is_zero(), self.zero(value.negative), bits), flags)
     }
 
     #[cold]
@@ -121,9 +114,10 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
                 0,
             )
             .resize::<W>();
-            let bits = self.pack(
+            let bits = self.pack_normal(
                 negative,
-                self.rank_of(value.exponent, value.significand >> (W::BITS - format.precision)),
+                value.exponent,
+                value.significand >> (W::BITS - format.precision),
             );
             return (W::select(magnitude.is_zero(), W::ZERO, bits), Flags::NONE);
         }

@@ -4,17 +4,17 @@ use core::hint::select_unpredictable;
 
 use super::Number::{Finite, Infinite, Zero};
 use super::{Engine, Layout, Number, Unpacked};
-use crate::word::{LONGEST_STEP, Uint, Word};
+use crate::word::{Divisor, LONGEST_STEP, Uint, Word};
 use crate::{Env, Flags};
 
 /// Returns the quotient modulo 2^64 and the remainder of `value` × 2^`distance`, for a `value` below the divisor.
 #[inline(always)]
 fn long_division<W: Word>(mut value: W, mut distance: u32, divisor: W) -> (u64, W) {
-    let mut quotient = 0;
+    let (mut quotient, divisor) = (0, Divisor::new(divisor));
     loop {
         let (step, digit);
         step = distance.min(LONGEST_STEP);
-        (digit, value) = value.shift_divide(step, divisor);
+        (digit, value) = divisor.divide(value, step);
         (quotient, distance) = (quotient << step | digit, distance - step);
         if distance == 0 {
             return (quotient, value);

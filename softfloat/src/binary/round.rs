@@ -45,8 +45,8 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     pub fn round(self, value: Unpacked<W>, env: &Env) -> Outcome<L> {
         let format = self.format();
         // Below the top binade nothing can overflow, even with a carry.
-        let inside = ((value.exponent - format.emin) as u32) < (format.emax - format.emin) as u32;
-        if !inside || env.precision.is_some() {
+        let binades = if env.precision.is_some() { 0 } else { format.emax - format.emin };
+        if (value.exponent - format.emin) as u32 >= binades as u32 {
             return from_call(self.round_at_edge(
                 value.negative,
                 value.exponent,
@@ -55,7 +55,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
             ));
         }
         let rounded = value.round_to(format.precision, env.rounding);
-        (self.pack(value.negative, self.rank_of(value.exponent, rounded.units)), rounded.flags)
+        (self.pack_normal(value.negative, value.exponent, rounded.units), rounded.flags)
     }
 
     /// Takes the fields apart so that they travel in registers.

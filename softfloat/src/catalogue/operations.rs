@@ -8,8 +8,6 @@ use crate::binary::{Arithmetic, MinMax, Term};
 ///
 /// The operands and results are those of the method of the same name, in order, with these points to note.
 ///
-/// - `equal`, `less` and `less_equal`, in their quiet and signaling forms, test the result of the comparison
-///   of that form, and have its flags.
 /// - `round` takes the sign, exponent, significand and sticky bit of an [`Exact`](crate::Exact).
 /// - `decode` gives the class, the sign, and then the exponent and significand of a finite value, 0 and the
 ///   payload of a NaN, or two zeros.

@@ -1,7 +1,5 @@
 //! The entry point of the catalogue. It is compiled for a few words, and never for a format.
 
-use core::cmp::Ordering;
-
 use super::operations::Entry;
 use super::{Call, Encoded, Error, Format, Outcome, Printed, Value};
 use crate::binary::{Arithmetic, Number, Pairs};
@@ -155,15 +153,13 @@ impl Call {
                     Outcome::new([bits(remainder), Value::Natural(quotient.into())], flags)
                 }
             },
-            Entry::Compare { signaling, accepts } => {
+            Entry::Compare { signaling, accepts: None } => {
                 let (ordering, flags) = engine.compare(left, right, signaling, env);
-                let test = |[less, equal]: [bool; 2]| {
-                    Value::Truth(
-                        less && ordering == Some(Ordering::Less)
-                            || equal && ordering == Some(Ordering::Equal),
-                    )
-                };
-                Outcome::new([accepts.map_or(Value::Ordering(ordering), test)], flags)
+                Outcome::new([Value::Ordering(ordering)], flags)
+            }
+            Entry::Compare { signaling, accepts: Some(accepts) } => {
+                let (holds, flags) = engine.test(left, right, signaling, accepts, env);
+                Outcome::new([Value::Truth(holds)], flags)
             }
             Entry::TotalCmp { magnitude } => plain(Value::Ordering(Some(engine.total_cmp(
                 left,

@@ -68,6 +68,27 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     }
 }
 
+macro_rules! predicates {
+    ($($name:ident $relation:literal $compare:literal = $signaling:literal, $accepts:expr;)*) => {
+        impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {$(
+            #[doc = concat!("Tells whether [`", $compare, "`](Self::", $compare, ") finds `self` ", $relation, " `other`, with its flags (14.3:3).")]
+            #[must_use]
+            #[inline(always)]
+            pub fn $name(self, other: Self, behavior: impl Behavior) -> (bool, Flags) {
+                Self::ENGINE.test(self.word(), other.word(), $signaling, $accepts, behavior.resolve::<M>().borrow())
+            }
+        )*}
+    };
+}
+predicates! {
+    equal_quiet_with "equal to" "compare_quiet_with" = false, [false, true];
+    less_quiet_with "less than" "compare_quiet_with" = false, [true, false];
+    less_equal_quiet_with "less than or equal to" "compare_quiet_with" = false, [true, true];
+    equal_signaling_with "equal to" "compare_signaling_with" = true, [false, true];
+    less_signaling_with "less than" "compare_signaling_with" = true, [true, false];
+    less_equal_signaling_with "less than or equal to" "compare_signaling_with" = true, [true, true];
+}
+
 macro_rules! min_max {
     ($($(#[$doc:meta])* $plain:ident $with:ident = $operation:expr;)*) => {
         /// # Minimum and maximum
@@ -120,7 +141,7 @@ min_max! {
 impl<S: Standard<W>, const W: usize, M: Mode> PartialEq for Float<S, W, M> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.compare_quiet(*other) == Some(Ordering::Equal)
+        self.equal_quiet_with(*other, M::default()).0
     }
 }
 

@@ -16,6 +16,13 @@ macro_rules! predicates {
 }
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
+    /// Returns the largest finite value.
+    #[must_use]
+    #[inline]
+    pub fn largest() -> Self {
+        Self::from_word(Self::ENGINE.pack(false, Self::ENGINE.largest_rank(Self::PRECISION)))
+    }
+
     /// Returns the class of the encoding (14.7:7).
     #[must_use]
     #[inline]

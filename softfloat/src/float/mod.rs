@@ -16,6 +16,7 @@ mod arithmetic;
 mod compare;
 mod convert;
 mod inspect;
+mod interop;
 mod neighbours;
 mod reduce;
 mod text;

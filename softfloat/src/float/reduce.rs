@@ -5,7 +5,9 @@ use core::borrow::Borrow;
 use crate::binary::{Pairs, Term};
 use crate::{Behavior, Env, Flags, Float, Mode, Standard};
 
-/// A product as `value` × 2^`scale`, which cannot overflow or underflow.
+/// A product as `value` × 2^`scale`, which needs none of the format's range.
+///
+/// Only in a format whose largest value is below 1 does `value` overflow, as any result does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scaled<T> {
     /// At least 1 and below 2 in magnitude, unless the product is a zero, an infinity or a NaN.

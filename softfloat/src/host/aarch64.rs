@@ -3,12 +3,11 @@
 use core::arch::asm;
 
 pub(super) use super::checked::{measured, nearest};
-use crate::binary::Arithmetic;
-pub(crate) use crate::word::portable::{divide, leading_zeros};
+pub(crate) use crate::word::portable::{add_product, divide, leading_zeros};
 pub(super) use is_in_default_state as is_ready;
 
 #[inline(always)]
-pub(super) fn pays<T>(_: Arithmetic) -> bool {
+pub(super) fn pays() -> bool {
     true
 }
 

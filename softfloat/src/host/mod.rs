@@ -13,7 +13,7 @@ mod tests;
 mod unit;
 
 pub(crate) use unit::{
-    divide, is_in_default_state, leading_zeros, pin_f32, pin_f64, sqrt_f32, sqrt_f64,
+    add_product, divide, is_in_default_state, leading_zeros, pin_f32, pin_f64, sqrt_f32, sqrt_f64,
 };
 
 use core::ops::Neg;
@@ -162,8 +162,8 @@ pub(crate) fn flagged<L: Layout<Word = W>, W: Word>(
     env: &Env,
 ) -> Option<Outcome<L>> {
     match *engine.format() {
-        F32::FORMAT if unit::pays::<f32>(operation) => native::<f32, W>(operation, operands, env),
-        F64::FORMAT if unit::pays::<f64>(operation) => native::<f64, W>(operation, operands, env),
+        F32::FORMAT if unit::pays() => native::<f32, W>(operation, operands, env),
+        F64::FORMAT if unit::pays() => native::<f64, W>(operation, operands, env),
         format if is_narrow(&format) => narrow(engine, operation, operands, env),
         _ => None,
     }
@@ -207,9 +207,7 @@ fn narrow<L: Layout<Word = W>, W: Word>(
         Arithmetic::Add | Arithmetic::Sub => true,
         Arithmetic::Mul => false,
         Arithmetic::MulAdd => format.precision <= 12,
-        Arithmetic::Div | Arithmetic::Sqrt => {
-            format.precision <= 12 && unit::pays::<f32>(operation)
-        }
+        Arithmetic::Div | Arithmetic::Sqrt => format.precision <= 12 && unit::pays(),
     };
     if !(pays && engine.is_ordinary(a) && engine.is_ordinary(b) && engine.is_ordinary(c)) {
         return None;

@@ -32,10 +32,9 @@ const ZEROS: u64 = 0x3030_3030_3030_3030;
 /// Returns the eight digits of a number below 10^8, one to a byte, the first in the lowest byte.
 #[inline(always)]
 fn eight_digits(number: u32) -> u64 {
-    // Each step splits every lane in two, dividing by multiplication.
-    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
-    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = (twos * 103) >> 10 & 0x000F_000F_000F_000F;
-    tens | (twos - 10 * tens) << 8
+    // Each step divides every lane by multiplying, and moves the quotient to the upper half of the lane.
+    let eight = u64::from(number);
+    let fours = eight + ((eight * 109_951_163) >> 40) * ((1 << 32) - 10_000);
+    let twos = fours + ((fours * 5243) >> 19 & 0x7F_0000_007F) * ((1 << 16) - 100);
+    (twos + ((twos * 103) >> 10 & 0x000F_000F_000F_000F) * ((1 << 8) - 10)).swap_bytes()
 }

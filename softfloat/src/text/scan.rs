@@ -17,6 +17,8 @@ pub enum ParseError {
         /// Its offset in bytes.
         offset: usize,
     },
+    /// A radix other than 10 was asked for, through the traits of the feature `num-traits`.
+    Radix,
     /// The text agrees with a rounding boundary for more digits than there is room to work out. That
     /// takes an exponent beyond the range of binary128 and some 3,600 matching digits, or with the
     /// feature `alloc`, an exponent beyond the range of binary512 and some 880,000.
@@ -29,6 +31,7 @@ impl fmt::Display for ParseError {
             Self::Empty => formatter.write_str("expected a number, but the text is empty"),
             Self::MissingDigit => formatter.write_str("the number ends where a digit must come"),
             Self::Unexpected { offset } => write!(formatter, "unexpected character at byte {offset} of the number"),
+            Self::Radix => formatter.write_str("only a radix of 10 can be read"),
             Self::TooClose if cfg!(feature = "alloc") => {
                 formatter.write_str("the number matches a rounding boundary for more than 880,000 digits")
             }

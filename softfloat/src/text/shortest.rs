@@ -44,39 +44,41 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Shortest<B> {
         length: usize,
         mut buffer: B,
     ) -> Self {
+        const GROUP: u64 = 100_000_000;
         let size = buffer.as_ref().len();
-        let (mut start, mut end) = (size - 1, 0);
+        // The first and the last group that is not zero, each with its position. A zero keeps one digit.
+        let (mut first, mut last, mut found) = ((1 << 56, size - 8), (1 << 56, size - 8), false);
         let mut put = |group: usize, number: u64| {
-            let (digits, position) = (eight_digits(number as u32), size - 8 * (group + 1));
+            let digits =
+                if length == 8 * group + 1 { number << 56 } else { eight_digits(number as u32) };
+            let position = size - 8 * (group + 1);
             buffer.as_mut()[position..position + 8]
                 .copy_from_slice(&(digits | ZEROS).to_le_bytes());
-            start = select_unpredictable(
-                digits != 0,
-                position + digits.trailing_zeros() as usize / 8,
-                start,
-            );
-            end = end.max(select_unpredictable(
-                digits != 0,
-                position + 8 - digits.leading_zeros() as usize / 8,
-                0,
-            ));
-        };
-        for pair in 0..length.div_ceil(16) {
-            let sixteen;
-            (integer, sixteen) = if 16 * (pair + 1) < length {
-                integer.divide_by_limb(10_u64.pow(16))
-            } else {
-                (U::ZERO, integer.limb(0))
+            let choose = |take: bool, (kept, at): (u64, usize)| {
+                (u64::select(take, digits, kept), select_unpredictable(take, position, at))
             };
-            put(2 * pair, sixteen % 100_000_000);
-            if 16 * pair + 8 < length {
-                put(2 * pair + 1, sixteen / 100_000_000);
-            }
+            (first, last) = (choose(number != 0, first), choose((number != 0) & !found, last));
+            found |= number != 0;
+        };
+        // Long division brings the integer down to one limb, whose groups can then be found side by side.
+        let long_groups = 2 * length.saturating_sub(19).div_ceil(16);
+        for group in (0..long_groups).step_by(2) {
+            let sixteen;
+            (integer, sixteen) = integer.divide_by_limb(GROUP * GROUP);
+            put(group, sixteen % GROUP);
+            put(group + 1, sixteen / GROUP);
         }
+        let rest = integer.limb(0);
+        let quotients = [rest, rest / GROUP, rest / (GROUP * GROUP), 0];
+        for group in 0..(length.div_ceil(8) - long_groups).min(3) {
+            put(long_groups + group, quotients[group] - GROUP * quotients[group + 1]);
+        }
+        let start = first.1 + first.0.trailing_zeros() as usize / 8;
+        let end = last.1 + 8 - crate::host::leading_zeros(last.0) as usize / 8;
         Self {
             buffer,
             start: start as u8,
-            end: end.max(start + 1) as u8,
+            end: end as u8,
             negative,
             exponent: scale + (size - 1 - start) as i32,
         }
@@ -139,9 +141,10 @@ fn settle<W: Word>(
 }
 
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
-    #[inline]
+    #[inline(always)]
     pub fn shortest(self, bits: W, tie: Tie) -> Option<Shortest<W::Digits>> {
-        let (integer, scale) = match self.is_ordinary(bits) {
+        // Powers of two go out of line, so that the common case has a symmetric interval.
+        let (integer, scale) = match self.is_ordinary(bits) && !self.fraction(bits).is_zero() {
             true => self.shortest_decimal(bits, tie),
             false => match self.classify(bits) {
                 Class::Zero => (W::ZERO, 0),

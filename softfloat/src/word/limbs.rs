@@ -89,6 +89,26 @@ impl<const N: usize> Limbs<N> {
         (Self::from_fn(|index| (pair(index) >> (distance % 64)) as u64), lost != 0)
     }
 
+    /// Multiplies a column at a time, which keeps the sum in registers.
+    #[inline]
+    fn product_by_columns<const M: usize>(self, other: Self) -> Limbs<M> {
+        let (mut product, mut sum) = ([0; M], [0; 3]);
+        // The compiler would not unroll a loop over the columns.
+        macro_rules! columns {
+            ($($column:literal)*) => {$(
+                if const { $column < M } {
+                    sum = [sum[1], sum[2], 0];
+                    for index in usize::saturating_sub($column + 1, N)..N.min($column + 1) {
+                        sum = crate::host::add_product(sum, self.0[index], other.0[$column - index]);
+                    }
+                    product[$column % M] = sum[0];
+                }
+            )*};
+        }
+        columns!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17);
+        Limbs(product)
+    }
+
     #[inline]
     fn overflowing_sub(mut self, other: Self) -> (Self, bool) {
         let mut borrow = false;
@@ -170,6 +190,11 @@ macro_rules! words {
             type ExtendedWide = Limbs<{ 2 * $limbs + 2 }>;
             type Digits = [u8; (20 * $limbs as usize).next_multiple_of(8)];
             const NO_DIGITS: Self::Digits = [b'0'; _];
+
+            #[inline]
+            fn full_product(self, other: Self) -> Self::Wide {
+                self.product_by_columns(other)
+            }
         }
     )*};
 }

@@ -22,13 +22,21 @@ pub const LONGEST_STEP: u32 = 58;
 #[inline]
 pub fn rare() {}
 
-/// The two operations on limbs for which a host may have a better instruction than the compiler chooses.
+/// The operations on limbs for which a host may have a better instruction than the compiler chooses.
 #[allow(dead_code, reason = "x86-64 has its own")]
 pub mod portable {
     /// Counts the leading zeros of a limb other than zero.
     #[inline]
     pub fn leading_zeros(limb: u64) -> u32 {
         limb.leading_zeros()
+    }
+
+    /// Adds a product to three limbs, least significant first.
+    #[inline]
+    pub fn add_product([low, middle, high]: [u64; 3], left: u64, right: u64) -> [u64; 3] {
+        let (low, carried) = left.carrying_mul(right, low);
+        let (middle, carry) = middle.overflowing_add(carried);
+        [low, middle, high + u64::from(carry)]
     }
 
     /// Returns a quotient that fits a limb.
@@ -239,23 +247,52 @@ pub trait Word: Uint {
     type Digits: Copy + AsRef<[u8]> + AsMut<[u8]>;
     const NO_DIGITS: Self::Digits;
 
-    /// Returns the quotient and the remainder of `self` × 2^`step` by a `divisor` that exceeds `self` and has its
-    /// top bit set. The step is at most [`LONGEST_STEP`].
-    #[inline(always)]
-    fn shift_divide(self, step: u32, divisor: Self) -> (u64, Self) {
-        let shifted = self.resize::<Self::Extended>() << (step % 64);
-        let digit = crate::host::divide(shifted.top(), divisor.top());
-        let rest = shifted.wrapping_sub(divisor.multiply(digit));
-        // The top limbs alone give a digit that is 1 too large less than once in 2^(63 - step) times.
-        if Self::LIMBS > 1 && rest.top::<u64>() != 0 {
-            rare();
-            return (digit - 1, rest.resize::<Self>().wrapping_add(divisor));
-        }
-        (digit, rest.resize())
-    }
-
     #[inline]
     fn full_product(self, other: Self) -> Self::Wide {
         self.multiply(other)
+    }
+}
+
+/// A word with its top bit set, prepared for division a digit at a time.
+#[derive(Clone, Copy)]
+pub struct Divisor<W> {
+    pub word: W,
+    /// 2^126 over the top limb, rounded up. A long word has enough digits to repay working it out.
+    inverse: u64,
+}
+
+impl<W: Word> Divisor<W> {
+    #[inline(always)]
+    pub fn new(word: W) -> Self {
+        Self {
+            word,
+            inverse: if W::LIMBS > 2 {
+                crate::host::divide((1 << 126) - 1, word.top()) + 1
+            } else {
+                0
+            },
+        }
+    }
+
+    /// Returns the quotient and the remainder of `value` × 2^`step`, for a `value` below the divisor and a step of at
+    /// most [`LONGEST_STEP`].
+    #[inline(always)]
+    pub fn divide(self, value: W, step: u32) -> (u64, W) {
+        let shifted = value.resize::<W::Extended>() << (step % 64);
+        let digit = match W::LIMBS {
+            ..=2 => crate::host::divide(shifted.top(), self.word.top()),
+            _ => {
+                ((value.top::<u64>().full_product(self.inverse) + u128::from(self.inverse)) >> 64)
+                    as u64
+                    >> (62 - step)
+            }
+        };
+        let rest = shifted.wrapping_sub(self.word.multiply(digit));
+        // The top limbs alone give a digit that is 1 too large less than once in 2^(60 - step) times.
+        if W::LIMBS > 1 && rest.top::<u64>() != 0 {
+            rare();
+            return (digit - 1, rest.resize::<W>().wrapping_add(self.word));
+        }
+        (digit, rest.resize())
     }
 }

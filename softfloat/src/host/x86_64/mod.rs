@@ -92,8 +92,8 @@ pub(super) fn nearest<T: Native>(operation: Arithmetic, operands: [T; 3]) -> Opt
 
 /// Tells whether the unit gives a result with flags sooner than the engine does.
 #[inline(always)]
-pub(super) fn pays<T: Native>(operation: Arithmetic) -> bool {
-    (size_of::<T>() == 8 && operation == Arithmetic::MulAdd) || method() != Method::X87
+pub(super) fn pays() -> bool {
+    method() != Method::X87
 }
 
 #[inline(always)]
@@ -172,4 +172,18 @@ pub fn divide(dividend: u128, divisor: u64) -> u64 {
         asm!("div {}", in(reg) divisor, inout("rax") low, inout("rdx") high => _, options(nomem, nostack))
     };
     low
+}
+
+/// Adds a product to three limbs, least significant first. The compiler would not keep the carries in the flags.
+#[inline(always)]
+pub fn add_product([mut low, mut middle, mut high]: [u64; 3], left: u64, right: u64) -> [u64; 3] {
+    // SAFETY: the block changes only the registers that it names, and the condition codes.
+    unsafe {
+        asm!(
+            "mul {3}; add {0}, rax; adc {1}, rdx; adc {2}, 0",
+            inout(reg) low, inout(reg) middle, inout(reg) high, in(reg) right, inout("rax") left => _, out("rdx") _,
+            options(pure, nomem, nostack),
+        );
+    }
+    [low, middle, high]
 }

@@ -1,9 +1,8 @@
 //! The cells whose peer is Berkeley SoftFloat 3e. It raises its flags, but is not charged for reading them.
 
-use std::cmp::Ordering;
 use std::hint::black_box;
 
-use binade_softfloat::{EngineOnly, Env, F16, F32, F64, F80, F128, Flags, Rounding};
+use binade_softfloat::{EngineOnly, Env, F16, F32, F64, F80, F128, Rounding};
 use softfloat_sys::*;
 
 use crate::operands::{Mix, integers, map, triples};
@@ -24,14 +23,6 @@ fn direct(rounding: Rounding) -> Env {
     // SAFETY: it sets a variable of this thread.
     unsafe { softfloat_roundingMode_write_helper(mode) };
     black_box(Env::X86_SSE.with_rounding(rounding))
-}
-
-fn less((ordering, flags): (Option<Ordering>, Flags)) -> (bool, Flags) {
-    (ordering == Some(Ordering::Less), flags)
-}
-
-fn equal((ordering, flags): (Option<Ordering>, Flags)) -> (bool, Flags) {
-    (ordering == Some(Ordering::Equal), flags)
 }
 
 macro_rules! format_cells {
@@ -72,8 +63,8 @@ macro_rules! format_cells {
             };
             cell("remainder", &mut over(&all, |[a, b, _]| a.remainder_with(*b, env)), &mut over(&peer_all, |[a, b, _]| unsafe { $rem(*a, *b) }));
             cell("integral", &mut over(&all, |[a, ..]| a.round_to_integral_with(env)), &mut over(&peer_all, |[a, ..]| unsafe { $round(*a, mode, true) }));
-            cell("less", &mut over(&all, |[a, b, _]| less(a.compare_signaling_with(*b, env))), &mut over(&peer_all, |[a, b, _]| unsafe { $lt(*a, *b) }));
-            cell("equal", &mut over(&all, |[a, b, _]| equal(a.compare_quiet_with(*b, env))), &mut over(&peer_all, |[a, b, _]| unsafe { $eq(*a, *b) }));
+            cell("less", &mut over(&all, |[a, b, _]| a.less_signaling_with(*b, env)), &mut over(&peer_all, |[a, b, _]| unsafe { $lt(*a, *b) }));
+            cell("equal", &mut over(&all, |[a, b, _]| a.equal_quiet_with(*b, env)), &mut over(&peer_all, |[a, b, _]| unsafe { $eq(*a, *b) }));
             cell("to_i32", &mut over(&all, |[a, ..]| a.to_int_with::<i32>(env)), &mut over(&peer_all, |[a, ..]| unsafe { $to_i32(*a, mode, true) }));
             cell("to_i64", &mut over(&all, |[a, ..]| a.to_int_with::<i64>(env)), &mut over(&peer_all, |[a, ..]| unsafe { $to_i64(*a, mode, true) }));
             cell("from_i32", &mut over(&short, |&n| $soft::from_int_with(n, env)), &mut over(&short, |&n| unsafe { $from_i32(n) }));
