@@ -1,44 +1,32 @@
 //! Testing floating-point libraries, by the line protocol.
+//!
+//! A run plans its cells (`plan`), generates their requests (`generate`), and puts them to a process
+//! (`adapter`). Each reply is held against the set of right ones (`judge`, `open`). A wrong one is
+//! given a clause (`blame`) and joins a group (`findings`), which a known mistake may account for
+//! (`explain`). Throughout, requests and replies stay lines of text, and `serve` says what is due.
 
+mod adapter;
+mod blame;
 mod describe;
+mod explain;
+mod export;
+mod findings;
+mod generate;
+mod judge;
+mod open;
+mod plan;
 mod protocol;
+mod run;
 mod serve;
 mod stated;
+mod table;
+mod testfloat;
 mod values;
 
-use std::path::Path;
-
-use anyhow::{Result, bail};
+pub use export::export;
+pub use plan::AdapterOptions;
+pub use run::run_adapter;
 pub use serve::{Server, serve};
 pub use stated::run_reference;
-
-use crate::session::Session;
-use crate::suite::Suite;
-
-/// Which requests a library gets.
-#[derive(clap::Args, Clone, Debug, Default)]
-pub struct AdapterOptions {}
-
-/// Tests the library behind `command`.
-pub fn run_adapter(_: &str, _: &AdapterOptions, _: &Suite, _: &Session) -> Result<()> {
-    bail!("not written yet")
-}
-
-/// Writes static vectors.
-pub fn export(_: &AdapterOptions, _: &Session, _: &Path) -> Result<usize> {
-    bail!("not written yet")
-}
-
-/// TestFloat's generator and verifier.
-#[derive(clap::Args, Debug)]
-pub struct TestFloat {}
-
-/// Runs TestFloat's generator or verifier.
-pub fn testfloat(_: TestFloat) -> Result<bool> {
-    bail!("not written yet")
-}
-
-/// The operations and their spelling.
-pub fn spelling_table() -> String {
-    String::new()
-}
+pub use table::spelling_table;
+pub use testfloat::{TestFloat, testfloat};

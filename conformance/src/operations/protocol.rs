@@ -187,6 +187,14 @@ impl<'a> Request<'a> {
         Ok(reply)
     }
 
+    /// The text among the operands.
+    pub fn text(&self) -> Option<&'a str> {
+        self.operands.iter().find_map(|operand| match operand {
+            Operand::Single(Value::Text(text)) => Some(*text),
+            _ => None,
+        })
+    }
+
     /// Every encoding among the operands.
     pub fn encodings(&self) -> impl Iterator<Item = Encoded> {
         let encodings = self.operands.iter().flat_map(|operand| match operand {

@@ -1,0 +1,260 @@
+//! Which clause a wrong answer breaks.
+//!
+//! A fault that shows only under a shared rule (an overflow, a NaN, a flag) is that rule's. One that
+//! shows on ordinary numbers is the operation's own, and then accounts for the others of its cell.
+
+use binade_softfloat::catalogue::{Call, Format, Value};
+use binade_softfloat::{Class, Flags, Rounding, Specials};
+use binade_spec::is_within;
+
+use super::open::values_allowed;
+use super::protocol::{Answer, Request};
+use super::values::{class, inspect};
+
+/// Stands for a clause where an adapter breaks the line protocol, and so says nothing of its library.
+pub const PROTOCOL: &str = "protocol";
+/// The value of a subnormal operand.
+pub const SUBNORMAL_OPERAND: &str = "11:3";
+/// Gradual underflow.
+pub const SUBNORMAL_RESULT: &str = "12:9";
+/// One of those two: the rest of the cell must tell which.
+pub const SUBNORMAL_EITHER: &str = "11:3 or 12:9";
+
+/// Every clause but its own that `call` may be blamed for.
+pub fn shared_clauses(call: &Call) -> Vec<&'static str> {
+    let mut clauses = vec![PROTOCOL];
+    let operation = call.operation();
+    if operation.has_flags {
+        clauses.extend([
+            SUBNORMAL_OPERAND,
+            SUBNORMAL_RESULT,
+            "12:7",
+            "12:8",
+            "12:10",
+            "12:12",
+            "12:13",
+            "12:14",
+        ]);
+        clauses.extend(["12:15", "12:16", "12:17", "12:18", "12:19", "12:21", "12:22", "12:23"]);
+        clauses.extend(["13:2", "13:3", "13:4", "13:5"]);
+    }
+    clauses.extend_from_slice(match operation.name {
+        "add" | "sub" => &["14.1:1a"],
+        "mul_add" => &["14.1:1a", "14.1:6a", "13:7"],
+        "round_to_integral" => &["14.5:1a"],
+        "to_int" => &["14.6:2a", "13:9"],
+        "parse" => &["15:2a"],
+        "print" => &["15:3a", "15:8"],
+        _ if operation.target.is_some() => &["14.6:1a", "13:8"],
+        _ if is_within(operation.clause, "15") => &["15:8"],
+        _ => &[],
+    });
+    for format in [call.format(), call.target()] {
+        clauses.extend(without_infinity(format));
+        if specials(format) == Some(Specials::X87) {
+            clauses.extend(["11:9", "11:10", "11:11"]);
+        }
+    }
+    clauses.sort_unstable();
+    clauses.dedup();
+    clauses
+}
+
+fn specials(format: Format) -> Option<Specials> {
+    match format {
+        Format::Binary(format) => Some(format.specials()),
+        _ => None,
+    }
+}
+
+/// The clause that defines `format`, if it is a binary one with no infinity.
+fn without_infinity(format: Format) -> Option<&'static str> {
+    match specials(format)? {
+        Specials::NoInf => Some("11:6"),
+        Specials::Fnuz | Specials::B11Fnuz => Some("11:7"),
+        Specials::Finite => Some("11:8"),
+        Specials::Ieee | Specials::X87 => None,
+    }
+}
+
+/// The clause that `wrong` breaks, where `right` is due.
+pub fn blame(request: &Request, right: &Answer, wrong: &Answer) -> &'static str {
+    let operation = request.head.call.operation();
+    let facts = operation.has_flags.then(|| Facts::new(request, right, wrong));
+    facts.and_then(|facts| facts.shared_rule()).unwrap_or(operation.clause)
+}
+
+struct Facts<'a> {
+    request: &'a Request<'a>,
+    /// The classes of the operands.
+    operands: Vec<Class>,
+    /// The classes of the first result that is due, and of the one that was given.
+    results: [Option<Class>; 2],
+    is_canonical: bool,
+    /// All that the library raises, and whether its result is ±2^emin.
+    due: Flags,
+    is_least_normal: bool,
+    /// The flags that are wrong, if nothing else is.
+    wrong_flags: Option<Flags>,
+}
+
+impl<'a> Facts<'a> {
+    fn new(request: &'a Request, right: &Answer, wrong: &Answer) -> Facts<'a> {
+        let (call, env) = (request.head.call, &request.head.env);
+        let [due_bits, given_bits] = [right, wrong].map(|answer| match answer.values[0] {
+            Value::Bits(bits) => Some(bits),
+            _ => None,
+        });
+        let flags_under = |env| request.apply(env).map(|outcome| outcome.flags).unwrap_or_default();
+        let (due, raised) = (right.flags.unwrap_or_default(), wrong.flags.unwrap_or_default());
+        let results = [due_bits, given_bits].map(|bits| class(call.target(), bits?));
+        let before = flags_under(env.with_tininess(binade_softfloat::Tininess::BeforeRounding));
+        Facts {
+            request,
+            operands: request.encodings().filter_map(|bits| class(call.format(), bits)).collect(),
+            results,
+            is_canonical: given_bits.is_none_or(|bits| is_canonical(call.target(), bits)),
+            due: flags_under(*env),
+            is_least_normal: results[0] == Some(Class::Normal) && before.contains(Flags::TINY),
+            wrong_flags: values_allowed(request, right, wrong)
+                .map(|_| (due - raised) | (raised - due)),
+        }
+    }
+
+    fn shared_rule(&self) -> Option<&'static str> {
+        let format = self.request.head.call.format();
+        if self.operands.contains(&Class::Unsupported) {
+            Some("11:10")
+        } else if self
+            .operands
+            .iter()
+            .any(|class| matches!(class, Class::QuietNan | Class::SignalingNan))
+        {
+            self.nan_rule()
+        } else if self.request.encodings().any(|bits| !is_canonical(format, bits)) {
+            Some("11:11")
+        } else {
+            self.wrong_flags.map_or_else(|| self.value_rule(), |flags| self.flag_rule(flags))
+        }
+    }
+
+    fn nan_rule(&self) -> Option<&'static str> {
+        let (call, signals) =
+            (self.request.head.call, self.operands.contains(&Class::SignalingNan));
+        let operation = call.operation();
+        match (self.wrong_flags, self.results) {
+            _ if operation.name == "to_int" => Some("14.6:2a"),
+            (Some(_), _) if signals => Some("13:3"),
+            (None, [Some(Class::QuietNan), Some(Class::SignalingNan)]) if signals => Some("13:3"),
+            // These say for themselves what a NaN gives.
+            _ if ["14.3", "14.4", "14.9:3"]
+                .iter()
+                .any(|scope| is_within(operation.clause, scope)) =>
+            {
+                None
+            }
+            (Some(_), _)
+                if self.operands.contains(&Class::Infinite)
+                    && self.operands.contains(&Class::Zero)
+                    && operation.name == "mul_add" =>
+            {
+                Some("13:7")
+            }
+            (Some(_), _) => Some("13:2"),
+            (None, _) if without_infinity(call.format()).is_some() => {
+                without_infinity(call.format())
+            }
+            (None, _) if operation.target.is_some() => Some("13:8"),
+            (None, _) => Some("13:2"),
+        }
+    }
+
+    fn overflow_rule(&self) -> &'static str {
+        use Rounding::{ToOdd, TowardNegative, TowardPositive, TowardZero};
+        let is_directed = matches!(
+            self.request.head.env.rounding,
+            TowardZero | ToOdd | TowardPositive | TowardNegative
+        );
+        if is_directed { "12:8" } else { "12:7" }
+    }
+
+    /// The rule for a conversion of an infinity to a format that has none.
+    fn lost_infinity_rule(&self) -> Option<&'static str> {
+        let call = self.request.head.call;
+        let is_lost = call.operation().target.is_some() && self.operands == [Class::Infinite];
+        without_infinity(call.target()).filter(|_| is_lost).map(|_| "14.6:1a")
+    }
+
+    fn flag_rule(&self, wrong: Flags) -> Option<&'static str> {
+        let head = &self.request.head;
+        let rules = [
+            (
+                Flags::INVALID,
+                if head.call.operation().name == "to_int" { "14.6:2a" } else { "12:15" },
+            ),
+            (Flags::DIVIDE_BY_ZERO, "12:16"),
+            (
+                Flags::OVERFLOW,
+                if self.due.contains(Flags::OVERFLOW) { self.overflow_rule() } else { "12:7" },
+            ),
+            (Flags::UNDERFLOW, if self.is_least_normal { "12:13" } else { "12:14" }),
+            (
+                Flags::INEXACT,
+                if head.env.flush_to_zero && self.due.contains(Flags::TINY) {
+                    "12:21"
+                } else {
+                    "12:12"
+                },
+            ),
+            (Flags::TINY, "12:17"),
+            (Flags::ROUNDED_UP, "12:18"),
+        ];
+        match head.call.operation().name {
+            "to_int" if self.due.contains(Flags::INVALID) => Some("14.6:2a"),
+            _ => self
+                .lost_infinity_rule()
+                .or(rules.iter().find(|(flag, _)| wrong.contains(*flag)).map(|rule| rule.1)),
+        }
+    }
+
+    fn value_rule(&self) -> Option<&'static str> {
+        let (call, env) = (self.request.head.call, &self.request.head.env);
+        let (name, target) = (call.operation().name, call.target());
+        let (has_subnormal, is_tiny) = (
+            self.operands.contains(&Class::Subnormal),
+            self.due.contains(Flags::TINY) || self.is_least_normal,
+        );
+        let is_stand_in =
+            self.results[0] == Some(Class::QuietNan) || specials(target) == Some(Specials::Finite);
+        let is_beyond = self.due.intersects(Flags::OVERFLOW | Flags::DIVIDE_BY_ZERO);
+        Some(match self.results {
+            _ if !self.is_canonical => "11:9",
+            _ if matches!(target, Format::Packed(_)) => return None,
+            _ if env.saturate && (is_beyond || self.operands.contains(&Class::Infinite)) => "12:23",
+            _ if is_beyond && is_stand_in => return without_infinity(target),
+            _ if self.due.contains(Flags::OVERFLOW) => self.overflow_rule(),
+            _ if self.lost_infinity_rule().is_some() => "14.6:1a",
+            [Some(Class::Zero), Some(Class::QuietNan)]
+                if without_infinity(target) == Some("11:7") =>
+            {
+                "11:7"
+            }
+            _ if env.denormals_are_zero && has_subnormal => "12:22",
+            _ if env.flush_to_zero && is_tiny => "12:21",
+            [Some(Class::Zero), Some(Class::Zero)] => match (name, is_tiny) {
+                ("mul_add", true) => "14.1:6a",
+                (_, true) => "12:10",
+                ("add" | "sub" | "mul_add", _) if !has_subnormal => "14.1:1a",
+                _ => return None,
+            },
+            _ if is_tiny && has_subnormal => SUBNORMAL_EITHER,
+            _ if is_tiny => SUBNORMAL_RESULT,
+            _ if has_subnormal => SUBNORMAL_OPERAND,
+            _ => return None,
+        })
+    }
+}
+
+fn is_canonical(format: Format, bits: binade_softfloat::catalogue::Encoded) -> bool {
+    inspect("is_canonical", format, bits) != Some(Value::Truth(false))
+}

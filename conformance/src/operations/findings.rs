@@ -1,0 +1,273 @@
+//! Putting one cell to an adapter, and gathering what comes back.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use binade_softfloat::catalogue::Call;
+use binade_spec::id_order;
+
+use super::adapter::{Link, Mishap};
+use super::blame::{PROTOCOL, SUBNORMAL_EITHER, SUBNORMAL_OPERAND, SUBNORMAL_RESULT};
+use super::describe;
+use super::explain::explain;
+use super::judge::{Judge, Judgement};
+use super::open::{Choice, TINY_AFTER, TINY_BEFORE};
+use super::plan::Cell;
+use super::protocol::excerpt;
+use super::serve::Server;
+use crate::results::Failure;
+
+/// How many wrong replies of a group are kept, to be explained.
+const KEPT: usize = 48;
+/// A cell is abandoned after this many crashes or stray lines, or after one hang.
+const MOST_MISHAPS: u32 = 3;
+
+/// One request, with the library's reply and the adapter's.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub request: String,
+    pub expected: String,
+    pub actual: String,
+}
+
+impl Sample {
+    fn new(request: &str, expected: &str, actual: &str) -> Sample {
+        Sample {
+            request: request.to_owned(),
+            expected: expected.to_owned(),
+            actual: actual.to_owned(),
+        }
+    }
+}
+
+/// Less for a request that is easier to read: in the default direction, with few digits that are not zero.
+fn complexity(request: &str) -> (bool, usize) {
+    let digits = request
+        .bytes()
+        .map(|byte| char::from(byte).to_digit(16).map_or(1, u32::count_ones) as usize);
+    (!request.contains(" ties_even"), digits.sum())
+}
+
+/// The wrong replies that break one clause.
+#[derive(Default)]
+struct Group {
+    count: u64,
+    /// The simplest comes first.
+    samples: Vec<Sample>,
+}
+
+impl Group {
+    fn keep(&mut self, request: &str, expected: &str, actual: &str) {
+        let is_simplest = self
+            .samples
+            .first()
+            .is_some_and(|first| complexity(request) < complexity(&first.request));
+        if is_simplest || self.samples.len() < KEPT {
+            let place = if is_simplest { 0 } else { self.samples.len() };
+            self.samples.insert(place, Sample::new(request, expected, actual));
+            self.samples.truncate(KEPT);
+        }
+    }
+}
+
+/// What an adapter made of the requests of a cell.
+#[derive(Default)]
+pub struct Findings {
+    pub judged: u64,
+    pub declined: u64,
+    /// Whether some requests were never sent.
+    pub is_cut_short: bool,
+    /// The failure of each clause that is broken, once it has been confirmed.
+    pub failures: BTreeMap<&'static str, Failure>,
+    has_flags: bool,
+    choices: BTreeMap<Choice, Sample>,
+    groups: BTreeMap<&'static str, Group>,
+    remarks: Vec<String>,
+}
+
+/// The clause that a mishap breaks, and the failure to report.
+pub fn mishap_failure(call: &Call, request: &str, mishap: &Mishap) -> (&'static str, Failure) {
+    let mut expected = String::new();
+    Server::default().answer(request, &mut expected);
+    let clause =
+        if matches!(mishap, Mishap::Stray(_)) { PROTOCOL } else { call.operation().clause };
+    (clause, Failure { actual: mishap.to_string(), ..describe::failure(request, &expected, "") })
+}
+
+impl Findings {
+    /// Sends all of `cell`, and confirms each failure alone.
+    pub fn gather(cell: &Cell, seed: u64, link: &mut Link) -> Result<Findings> {
+        let mut findings = Findings::send(cell, seed, link)?;
+        if findings.confirm(&cell.call, link)?.is_some() {
+            // Another cell may have left the process in a bad state.
+            link.restart();
+            findings = Findings::send(cell, seed, link)?;
+            match findings.confirm(&cell.call, link)? {
+                Some(failure) => drop(findings.failures.insert(PROTOCOL, failure)),
+                None => findings
+                    .remarks
+                    .push("gave wrong replies that a new process did not repeat".to_owned()),
+            }
+        }
+        findings
+            .remarks
+            .extend(link.passing_mishap.take().map(|mishap| format!("was restarted: {mishap}")));
+        Ok(findings)
+    }
+
+    fn send(cell: &Cell, seed: u64, link: &mut Link) -> Result<Findings> {
+        let (mut findings, mut mishaps) = (Findings::default(), 0);
+        let (mut server, mut expected) = (Server::default(), String::new());
+        for series in &cell.series {
+            let judge = Judge::new(cell.call, &series.behavior)?;
+            for batch in cell.batches(series, seed) {
+                let mut rest = batch.as_str();
+                while !rest.is_empty() {
+                    if mishaps >= MOST_MISHAPS || link.target.hopeless().is_some() {
+                        return Ok(Findings { is_cut_short: true, ..findings });
+                    }
+                    let (replies, mishap) = link.ask(rest)?;
+                    let mut next_request = || {
+                        let request;
+                        (request, rest) =
+                            rest.split_once('\n').expect("no more replies than requests");
+                        request
+                    };
+                    for actual in replies.lines() {
+                        let request = next_request();
+                        expected.clear();
+                        server.answer(request, &mut expected);
+                        findings.note(
+                            judge.judge(request, &expected, actual),
+                            request,
+                            &expected,
+                            actual,
+                        );
+                    }
+                    if let Some(mishap) = mishap {
+                        mishaps += if matches!(mishap, Mishap::Hang(_)) { MOST_MISHAPS } else { 1 };
+                        let (clause, failure) = mishap_failure(&cell.call, next_request(), &mishap);
+                        findings.failures.entry(clause).or_insert(failure);
+                        findings.judged += 1;
+                    }
+                }
+            }
+        }
+        Ok(findings)
+    }
+
+    fn note(&mut self, judgement: Judgement, request: &str, expected: &str, actual: &str) {
+        match judgement {
+            Judgement::Declined => return self.declined += 1,
+            Judgement::Right(choices) => {
+                for choice in choices {
+                    self.choices
+                        .entry(choice)
+                        .or_insert_with(|| Sample::new(request, expected, actual));
+                }
+            }
+            Judgement::Wrong(clause) => {
+                let group = self.groups.entry(clause).or_default();
+                group.count += 1;
+                group.keep(request, expected, actual);
+            }
+        }
+        self.judged += 1;
+        self.has_flags |= !actual.ends_with(" -") || expected.ends_with(" -");
+    }
+
+    /// Turns each group into a failure if it shows in a new process. Gives the failure of one that does not.
+    fn confirm(&mut self, call: &Call, link: &mut Link) -> Result<Option<Failure>> {
+        if let Some(either) = self.groups.remove(SUBNORMAL_EITHER) {
+            let is_misread = self.groups.contains_key(SUBNORMAL_OPERAND);
+            let group = self
+                .groups
+                .entry(if is_misread { SUBNORMAL_OPERAND } else { SUBNORMAL_RESULT })
+                .or_default();
+            group.count += either.count;
+            either
+                .samples
+                .iter()
+                .for_each(|sample| group.keep(&sample.request, &sample.expected, &sample.actual));
+        }
+        let (own, mut unconfirmed) = (call.operation().clause, None);
+        let mut groups: Vec<(&str, Group)> = std::mem::take(&mut self.groups).into_iter().collect();
+        groups.sort_by_key(|&(clause, _)| (clause != own, id_order(clause)));
+        let mut is_own_wrong = false;
+        for (clause, group) in groups {
+            let Sample { request, expected, actual } = &group.samples[0];
+            let tally = format!("{} of {} replies", group.count, self.judged);
+            if let Some(failure) =
+                self.failures.get_mut(own).filter(|_| is_own_wrong && clause != PROTOCOL)
+            {
+                let example = format!(
+                    "`{}` gave `{}` for `{}`",
+                    excerpt(request),
+                    excerpt(actual),
+                    excerpt(expected)
+                );
+                failure
+                    .details
+                    .push(format!("{tally} are also wrong where {clause} applies: {example}"));
+                continue;
+            }
+            let alone = link.ask_alone(request)?.unwrap_or_else(|_| actual.clone());
+            if !matches!(Judge::of(request)?.judge(request, expected, &alone), Judgement::Wrong(_))
+            {
+                let mut failure = describe::failure(request, expected, actual);
+                failure.details.push(format!("{tally} are wrong, but this one is right when it is sent alone: it depends on earlier requests"));
+                unconfirmed = Some(failure);
+                continue;
+            }
+            let mut failure = describe::failure(request, expected, &alone);
+            let explanation = explain(&group.samples);
+            failure.details.extend(explanation.iter().map(|mistake| format!("it {mistake}")));
+            failure.details.push(format!("{tally} are wrong in this way"));
+            // Rounding twice is the operation's own fault, wherever it happened to show.
+            let is_own = clause == own
+                || explanation.is_some_and(|mistake| mistake.starts_with("rounds twice"));
+            is_own_wrong |= is_own;
+            self.failures.entry(if is_own { own } else { clause }).or_insert(failure);
+        }
+        if !is_own_wrong {
+            self.confirm_one_tininess(link)?;
+        }
+        Ok(unconfirmed)
+    }
+
+    /// Either rule of tininess is right, but not each in turn (12:13).
+    fn confirm_one_tininess(&mut self, link: &mut Link) -> Result<()> {
+        let (Some(before), Some(after)) =
+            (self.choices.get(&TINY_BEFORE), self.choices.get(&TINY_AFTER))
+        else {
+            return Ok(());
+        };
+        for sample in [before, after] {
+            if link.ask_alone(&sample.request)?.ok().as_ref() != Some(&sample.actual) {
+                return Ok(());
+            }
+        }
+        let mut failure = describe::failure(&before.request, &before.expected, &before.actual);
+        failure.details.push(format!(
+            "it detects tininess before rounding here, but after rounding in `{}`",
+            after.request
+        ));
+        self.failures.entry(TINY_BEFORE.clause).or_insert(failure);
+        Ok(())
+    }
+
+    /// The choices that were seen, and whatever else a reader should know.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes: Vec<String> = self
+            .choices
+            .keys()
+            .map(|choice| format!("{} ({})", choice.description, choice.clause))
+            .collect();
+        notes.extend((!self.has_flags && self.judged > 0).then(|| "reports no flags".to_owned()));
+        notes.extend(
+            (self.declined > 0).then(|| format!("{} requests are unsupported", self.declined)),
+        );
+        notes.extend(self.remarks.iter().cloned());
+        notes
+    }
+}
