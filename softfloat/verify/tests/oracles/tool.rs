@@ -13,5 +13,5 @@ pub fn run(command: &mut Command, input: &[u8], needs: &str) -> Vec<u8> {
         Ok(output) => format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)),
         Err(error) => error.to_string(),
     };
-    panic!("{command:?} failed: {problem}\nThis test needs {needs}, which `tools/test` installs.")
+    panic!("{command:?} failed: {problem}\nIf a tool is missing: this test needs {needs}.")
 }

@@ -239,3 +239,27 @@ macro_rules! types {
     )*};
 }
 types!(f8e4m3fn F8E4M3Fn 300, bf16 BF16 1000, f16 F16 1000, f32 F32 2500, f64 F64 2500, f80 F80 1000, f128 F128 1000, f256 F256 500);
+
+#[test]
+#[ignore = "`each_vendor` runs it under QEMU"]
+fn formats_with_host_paths() {
+    check_type(F16::default(), 100);
+    check_type(BF16::default(), 100);
+    check_type(F32::default(), 250);
+    check_type(F64::default(), 250);
+}
+
+/// The library chooses its host paths by the vendor of the processor, so one machine does not take them all.
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn each_vendor() {
+    for vendor in ["GenuineIntel", "AuthenticAMD"] {
+        let mut command = std::process::Command::new("qemu-x86_64");
+        command
+            .args(["-cpu", &format!("max,vendor={vendor}")])
+            .arg(std::env::current_exe().unwrap());
+        command.args(["--ignored", "--exact", "typed::formats_with_host_paths", "--nocapture"]);
+        let output = String::from_utf8(crate::tool::run(&mut command, &[], "qemu-user")).unwrap();
+        assert!(output.contains("1 passed"), "{output}");
+    }
+}

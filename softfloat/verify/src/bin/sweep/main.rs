@@ -66,7 +66,7 @@ fn main() -> Result<()> {
         unfinished += u32::from(done < sweep.parts);
         if ran || options.list {
             println!(
-                "{:32} {done:2} of {} parts  {:5.1} s",
+                "{:32} {done:3} of {:3} parts  {:5.1} s",
                 sweep.name,
                 sweep.parts,
                 began.elapsed().as_secs_f64()

@@ -6,7 +6,8 @@ use binade_softfloat::mode::direction::TowardPositive;
 use binade_softfloat::mode::{Ieee, Rounded};
 use binade_softfloat::{
     BF16, EngineOnly, Env, F4E2M1Fn, F6E2M3Fn, F6E3M2Fn, F8E3M4, F8E4M3, F8E4M3B11Fnuz, F8E4M3Fn,
-    F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, Mode, Packed, Rounding, Standard, TF32,
+    F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, HostPath, Mode, Packed, Rounding,
+    Standard, TF32,
 };
 use binade_softfloat_verify::{Gate, Generator, Item, Request};
 
@@ -30,11 +31,12 @@ fn first_fault(high: u32, row: &Row, library: impl Fn(u32) -> Answer) -> Option<
 fn every_word(
     call: Call,
     env: Env,
+    has_host_path: bool,
     mut oracle: impl FnMut(u32, &mut Row) + 'static,
     engine: impl Fn(u32) -> Answer + 'static,
     host: impl Fn(u32) -> Answer + 'static,
 ) -> Sweep {
-    const PARTS: u32 = 16;
+    const PARTS: u32 = 128;
     const ROWS: u32 = (1 << 16) / PARTS;
     let direction = DIRECTIONS
         .iter()
@@ -44,7 +46,8 @@ fn every_word(
         let mut row = [0; 1 << 16];
         for high in part * ROWS..(part + 1) * ROWS {
             oracle(high, &mut row);
-            let faults = [first_fault(high, &row, &engine), first_fault(high, &row, &host)];
+            let on_host = has_host_path.then(|| first_fault(high, &row, &host));
+            let faults = [first_fault(high, &row, &engine), on_host.flatten()];
             for (path, fault) in ["engine", "host path"].into_iter().zip(faults) {
                 let Some((case, got)) = fault else { continue };
                 let [got, right] = [got, row[case as usize % row.len()]]
@@ -63,10 +66,17 @@ fn every_word(
     }
 }
 
-/// Sweeps a method of the typed interface, in the engine and on the host paths, in the mode `M`.
+/// Sweeps a method of the typed interface in the mode `M`, in the engine and on any host path of its result.
 macro_rules! sweep {
-    ($call:expr, $oracle:expr, |$case:ident, $behavior:ident| $outcome:expr) => {
-        every_word($call, M::ENV, $oracle, sweep!(@ $case, $behavior = EngineOnly(M::default()), $outcome), sweep!(@ $case, $behavior = M::default(), $outcome))
+    ($call:expr, $host_path:expr, $oracle:expr, |$case:ident, $behavior:ident| $outcome:expr) => {
+        every_word(
+            $call,
+            M::ENV,
+            $host_path != HostPath::Unavailable,
+            $oracle,
+            sweep!(@ $case, $behavior = EngineOnly(M::default()), $outcome),
+            sweep!(@ $case, $behavior = M::default(), $outcome),
+        )
     };
     (@ $case:ident, $behavior:ident = $value:expr, $outcome:expr) => {
         |$case: u32| {
@@ -95,7 +105,7 @@ fn in_mode<M: Mode>(all: &mut Vec<Sweep>) {
         )*};
         ($type:ident $name:literal $method:ident $compute:expr) => {
             let call = find($name, $type::FORMAT);
-            all.push(sweep!(call, oracles::arithmetic(call, M::ENV, $compute), |case, behavior| {
+            all.push(sweep!(call, $type::host_path(), oracles::arithmetic(call, M::ENV, $compute), |case, behavior| {
                 encoding($type::from_bits((case >> 16) as u16).$method($type::from_bits(case as u16), behavior))
             }));
         };
@@ -103,14 +113,14 @@ fn in_mode<M: Mode>(all: &mut Vec<Sweep>) {
     pairs!(F16 BF16);
 
     let call = find("sqrt", F32::FORMAT);
-    all.push(sweep!(call, oracles::square_root(M::ENV), |case, behavior| encoding(
-        F32::from_bits(case).sqrt_with(behavior)
-    )));
+    all.push(sweep!(call, F32::host_path(), oracles::square_root(M::ENV), |case, behavior| {
+        encoding(F32::from_bits(case).sqrt_with(behavior))
+    }));
 
     macro_rules! narrowing {
         ($($type:ident)*) => {$(
             let call = Call::conversion(call.format(), Format::Binary($type::FORMAT)).expect("both are binary");
-            all.push(sweep!(call, oracles::narrowing(call, M::ENV), |case, behavior| {
+            all.push(sweep!(call, $type::host_path(), oracles::narrowing(call, M::ENV), |case, behavior| {
                 encoding(F32::from_bits(case).convert_with::<$type>(behavior))
             }));
         )*};
@@ -120,7 +130,7 @@ fn in_mode<M: Mode>(all: &mut Vec<Sweep>) {
     macro_rules! packing {
         ($($format:ident)*) => {$(
             let call = Call::conversion(call.format(), Format::Packed(Packed::$format)).expect("the source is binary");
-            all.push(sweep!(call, oracles::narrowing(call, M::ENV), |case, behavior| {
+            all.push(sweep!(call, HostPath::Unavailable, oracles::narrowing(call, M::ENV), |case, behavior| {
                 Packed::$format.encode_with(F32::from_bits(case), behavior)
             }));
         )*};
