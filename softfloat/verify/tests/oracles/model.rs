@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 
 use binade_softfloat::catalogue::{Call, Format, OPERATIONS};
-use binade_softfloat::{BinaryFormat, Env, IntegerFormat, Specials};
+use binade_softfloat::{BinaryFormat, Env, F128, F160, F256, IntegerFormat, Specials};
 use binade_softfloat_verify::model::{self, Refusal};
-use binade_softfloat_verify::{Gate, Generator};
+use binade_softfloat_verify::{Gate, Generator, Item, Request};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use rug::Integer;
 
 /// Runs `check` on `cases` inputs, each with a generator of its own. `PROPTEST_RNG_SEED` chooses other inputs.
 pub fn property<T: std::fmt::Debug>(
@@ -107,4 +108,30 @@ fn custom_layouts() {
             check_calls(gate, generator, own.chain(conversions));
         },
     );
+}
+
+/// The generators avoid these texts, which take tens of thousands of digits.
+#[test]
+fn texts_at_the_ends_of_wide_formats() {
+    let mut gate = Gate::default();
+    for format in [F128::FORMAT, F160::FORMAT, F256::FORMAT] {
+        let mut check = |name, operand| {
+            let call = Call::new(name, Format::Binary(format)).unwrap();
+            gate.check(&Request { call, env: Env::IEEE, operands: vec![operand] });
+        };
+        check("print_exact", Item::bits(1_u64));
+
+        // Half the least subnormal, and the midpoint at which a result overflows.
+        let (precision, one) = (format.precision(), Integer::from(1));
+        let places = precision + format.emin().unsigned_abs();
+        let least = Integer::from(Integer::u_pow_u(5, places));
+        let greatest = ((one << (precision + 1)) - 1) << (format.emax().unsigned_abs() - precision);
+        for (digits, places) in [(least, places), (greatest, 0)] {
+            for step in -1..=1 {
+                let nudged: Integer = digits.clone() * 10 + step;
+                check("parse", Item::Text(format!("{nudged}e-{}", places + 1)));
+            }
+        }
+    }
+    gate.report("long texts");
 }
