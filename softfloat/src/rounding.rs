@@ -64,6 +64,10 @@ impl Rounding {
             [ANY; 4],
             [ANY, NEVER, ANY, NEVER],
         ];
+        if self == Self::TiesToEven {
+            // The usual direction need not wait for the table.
+            return rest | u64::from(odd) > HALF;
+        }
         rest > LIMITS[self as usize][2 * usize::from(negative) + usize::from(odd)]
     }
 }

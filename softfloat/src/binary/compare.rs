@@ -60,45 +60,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         }
     }
 
-    /// Compares two values: `relation` is given keys in the same order. With `signaling`, a quiet NaN is invalid too.
-    #[inline(always)]
-    fn relate<T>(
-        self,
-        left: W,
-        right: W,
-        signaling: bool,
-        env: &Env,
-        relation: impl Fn(W, W) -> T,
-    ) -> (Option<T>, Flags) {
-        // In one limb, zeros and subnormals cost less to take along than to branch on.
-        if W::LIMBS == 1 && self.format().specials == Specials::Ieee {
-            let (left_size, right_size, infinity) =
-                (self.magnitude(left), self.magnitude(right), self.beyond_finite(false));
-            if !infinity.is_below(left_size)
-                && !infinity.is_below(right_size)
-                && !env.denormals_are_zero
-            {
-                let subnormal = |size: W| {
-                    size.wrapping_sub(W::from_u64(1)).is_below(W::ones(self.precision() - 1))
-                };
-                let key =
-                    |bits: W, size: W| size.negate_if(self.sign_bit(bits)) ^ W::bit(W::BITS - 1);
-                let flags =
-                    env.denormal_flag(false).when(subnormal(left_size) | subnormal(right_size));
-                return (Some(relation(key(left, left_size), key(right, right_size))), flags);
-            }
-        } else if self.is_ordinary(left) && self.is_ordinary(right) {
-            return (Some(relation(self.key(left), self.key(right))), Flags::NONE);
-        }
-        let (ordering, flags) = self.compare_any(left, right, signaling, env);
-        (
-            ordering.map(|ordering| {
-                relation(W::from_bool(ordering.is_gt()), W::from_bool(ordering.is_lt()))
-            }),
-            flags,
-        )
-    }
-
+    /// Compares two values. With `signaling`, a quiet NaN is invalid too.
     #[inline(always)]
     pub fn compare(
         self,
@@ -107,7 +69,10 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         signaling: bool,
         env: &Env,
     ) -> (Option<Ordering>, Flags) {
-        self.relate(left, right, signaling, env, order)
+        match self.keys(left, right, true, env) {
+            Some((left, right, flags)) => (Some(order(left, right)), flags),
+            None => self.compare_any(left, right, signaling, env),
+        }
     }
 
     /// Tells whether `left` is less, or equal, as far as each of those is accepted.
@@ -120,10 +85,42 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         [less, equal]: [bool; 2],
         env: &Env,
     ) -> (bool, Flags) {
-        let (holds, flags) = self.relate(left, right, signaling, env, |left, right| {
-            (less & left.is_below(right)) | (equal & (left == right))
-        });
-        (holds == Some(true), flags)
+        if let Some((left, right, flags)) = self.keys(left, right, less, env) {
+            return ((less & left.is_below(right)) | (equal & (left == right)), flags);
+        }
+        let (ordering, flags) = self.compare_any(left, right, signaling, env);
+        (
+            (less & (ordering == Some(Ordering::Less)))
+                | (equal & (ordering == Some(Ordering::Equal))),
+            flags,
+        )
+    }
+
+    /// For common operands, returns keys that are equal when they are and, with `ordered`, in the same order.
+    #[inline(always)]
+    fn keys(self, left: W, right: W, ordered: bool, env: &Env) -> Option<(W, W, Flags)> {
+        if W::LIMBS > 1 || self.format().specials != Specials::Ieee {
+            let key = |bits| if ordered { self.key(bits) } else { bits };
+            return (self.is_ordinary(left) && self.is_ordinary(right)).then_some((
+                key(left),
+                key(right),
+                Flags::NONE,
+            ));
+        }
+        // In one limb, zeros and subnormals cost less to take along than to branch on.
+        let (left_size, right_size, infinity) =
+            (self.magnitude(left), self.magnitude(right), self.beyond_finite(false));
+        if infinity.is_below(left_size) || infinity.is_below(right_size) || env.denormals_are_zero {
+            return None;
+        }
+        let subnormal =
+            |size: W| size.wrapping_sub(W::from_u64(1)).is_below(W::ones(self.precision() - 1));
+        let flags = env.denormal_flag(false).when(subnormal(left_size) | subnormal(right_size));
+        let key = |bits: W, size: W| size.negate_if(self.sign_bit(bits)) ^ W::bit(W::BITS - 1);
+        Some(match ordered {
+            true => (key(left, left_size), key(right, right_size), flags),
+            false => (left, W::select((left_size | right_size).is_zero(), left, right), flags),
+        })
     }
 
     #[cold]

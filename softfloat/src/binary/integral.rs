@@ -1,7 +1,5 @@
 //! Rounding to an integral value (§14.5), and conversion to and from integers (§14.6).
 
-use core::hint::select_unpredictable;
-
 use super::round::Rounded;
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::Uint;
@@ -15,18 +13,23 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         if !self.is_ordinary(bits) || format.emax < format.precision as i32 {
             return from_call(self.round_to_integral_any(bits, env));
         }
-        let clamp =
-            |beyond: bool, limit: i32, within: i32| select_unpredictable(beyond, limit, within);
-        let last = format.precision as i32 - 1;
-        let exponent = clamp(value.exponent > last, last, value.exponent);
-        let Rounded { units, flags } = value.round_to_any(exponent + 1, env.rounding);
-        // A magnitude below 1 gives 0 or 1 units of 1, and any other keeps its binade or carries.
-        let (below, significand) = (
-            clamp(exponent < 0, exponent, 0),
-            units << (last - clamp(exponent < 0, 0, exponent)) as u32,
+        // The bits of `mask` are cut off, and a carry out of them may reach the exponent field.
+        let (last, small) = (format.precision - 1, value.exponent < 0);
+        let places = (value.exponent as u32).min(last);
+        let (mask, from_unit) = (W::ones(last) >> places, value.significand << places);
+        // Below 1 the unit is 1, whose half is the leading bit or lies above it.
+        let below_one = u64::select(value.exponent == -1, value.significand.top_sticky(), 1);
+        let rest = u64::select(small, below_one, (from_unit << 1).top_sticky());
+        let up =
+            env.rounding.rounds_up(value.negative, from_unit.has_bit(W::BITS - 1) & !small, rest);
+        let integer_bit = W::from_bool(format.stores_integer_bit()).field_at(last);
+        let large = (bits | mask).wrapping_add(W::from_bool(up)) & !mask | integer_bit;
+        let zero_or_one = W::select(
+            up,
+            self.pack_normal(value.negative, 0, W::bit(last)),
+            self.zero(value.negative),
         );
-        let bits = self.pack_normal(value.negative, value.exponent - below, significand);
-        (W::select(units.is_zero(), self.zero(value.negative), bits), flags)
+        (W::select(small, zero_or_one, large), Flags::rounded(rest != 0, up))
     }
 
     #[cold]

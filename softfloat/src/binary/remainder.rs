@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 
 use super::Number::{Finite, Infinite, Zero};
-use super::{Engine, Layout, Number, Unpacked};
+use super::{Engine, Layout, Number, Unpacked, from_call};
 use crate::word::{Divisor, LONGEST_STEP, Uint, Word};
 use crate::{Env, Flags};
 
@@ -73,12 +73,28 @@ impl<W: Word> Unpacked<W> {
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn remainder(self, left: W, right: W, nearest: bool, env: &Env) -> ((W, u64), Flags) {
-        if !(self.is_ordinary(left) && self.is_ordinary(right)) || env.precision.is_some() {
-            return self.remainder_any(left, right, nearest, &env.with_precision(None));
+        if !(self.is_ordinary(left) && self.is_ordinary(right)) {
+            return self.remainder_any(left, right, nearest, env);
         }
         let (remainder, quotient) =
             self.unpack_normal(left).remainder(self.unpack_normal(right), nearest);
-        let (bits, flags) = self.deliver(remainder, env);
+        let (bits, flags) = match remainder {
+            // A remainder is exact, so only a tiny one has anything to do with rounding.
+            Finite(Unpacked { negative, exponent, significand })
+                if exponent >= self.format().emin =>
+            {
+                (
+                    self.pack_normal(
+                        negative,
+                        exponent,
+                        significand >> (W::BITS - self.precision()),
+                    ),
+                    Flags::NONE,
+                )
+            }
+            Zero(negative) => (self.zero(negative), Flags::NONE),
+            _ => from_call(self.deliver_unlimited(remainder, env)),
+        };
         ((bits, quotient), flags)
     }
 
@@ -96,7 +112,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
                     remainder
                 }
             };
-            self.deliver(remainder, env)
+            self.deliver_unlimited(remainder, env)
         });
         ((bits, quotient), flags)
     }

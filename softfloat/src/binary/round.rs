@@ -79,17 +79,22 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     pub fn round_with_precision(self, value: Unpacked<W>, precision: u32, env: &Env) -> Outcome<L> {
         let (format, negative) = (self.format(), value.negative);
         let unused = format.precision - precision;
-        let unbounded = value.round_to(precision, env.rounding);
-        if value.exponent >= format.emin {
-            let rank = self.rank_of(value.exponent.min(format.emax), unbounded.units << unused);
-            if value.exponent > format.emax || self.largest_rank(precision).is_below(rank) {
+        if value.exponent > format.emax {
+            return self.overflow(negative, precision, env);
+        } else if value.exponent >= format.emin {
+            let Rounded { units, flags } = value.round_to(precision, env.rounding);
+            let rank = self.rank_of(value.exponent, units << unused);
+            if self.largest_rank(precision).is_below(rank) {
                 return self.overflow(negative, precision, env);
             }
-            return (self.pack(negative, rank), unbounded.flags);
+            return (self.pack(negative, rank), flags);
         }
-        let reaches_normal =
-            (value.exponent == format.emin - 1) & unbounded.units.has_bit(precision);
-        let tiny = (env.tininess == Tininess::BeforeRounding) | !reaches_normal;
+        // Only a value whose bits are all ones can round up to the least normal one.
+        let may_reach_normal = (value.exponent == format.emin - 1)
+            & ((!value.significand) >> (W::BITS - precision)).is_zero();
+        let tiny = !may_reach_normal
+            || env.tininess == Tininess::BeforeRounding
+            || !value.round_to(precision, env.rounding).units.has_bit(precision);
         if env.flush_to_zero && tiny {
             return (
                 self.zero(negative),

@@ -2,13 +2,29 @@
 
 use core::arch::asm;
 
-pub(super) use super::checked::{measured, nearest};
+pub(super) use super::checked::nearest;
+use super::{Measured, Native, checked};
+use crate::binary::Arithmetic;
 pub(crate) use crate::word::portable::{add_product, divide, leading_zeros};
 pub(super) use is_in_default_state as is_ready;
 
+/// FPCR is quick to read, so there is one method: it is checked for each operation.
+pub(super) struct Method;
+
+impl Method {
+    #[inline(always)]
+    pub(super) fn measured<T: Native>(
+        self,
+        operation: Arithmetic,
+        operands: [u64; 3],
+    ) -> Option<Measured> {
+        checked::measured::<T>(operation, operands)
+    }
+}
+
 #[inline(always)]
-pub(super) fn pays() -> bool {
-    true
+pub(super) fn for_flags() -> Option<Method> {
+    Some(Method)
 }
 
 #[inline(always)]

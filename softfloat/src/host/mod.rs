@@ -36,7 +36,9 @@ pub(crate) fn pin_i64(mut value: i64) -> i64 {
 trait Native: HostFloat + Neg<Output = Self> + unit::Instructions {
     const SIGN: u64;
 
-    fn of(word: impl Uint) -> Self;
+    fn all(operands: [u64; 3]) -> [Self; 3];
+
+    /// Returns the encoding, hidden from a compiler that would turn a test of it into a float comparison.
     fn bits(self) -> u64;
     fn is_nan(bits: u64) -> bool;
 
@@ -50,13 +52,13 @@ macro_rules! natives {
             const SIGN: u64 = 1 << ($bits::BITS - 1);
 
             #[inline(always)]
-            fn of(word: impl Uint) -> Self {
-                Self::from_bits(word.limb(0) as $bits)
+            fn all([a, b, c]: [u64; 3]) -> [Self; 3] {
+                [Self::from_bits(a as $bits), Self::from_bits(b as $bits), Self::from_bits(c as $bits)]
             }
 
             #[inline(always)]
             fn bits(self) -> u64 {
-                self.to_bits().into()
+                pin_i64(u64::from(self.to_bits()) as i64) as u64
             }
 
             #[inline(always)]
@@ -142,13 +144,10 @@ pub(crate) fn bare<L: Layout<Word = W>, W: Word>(
     operation: Arithmetic,
     [a, b, c]: [W; 3],
 ) -> Option<W> {
+    let operands = [a.limb(0), b.limb(0), c.limb(0)];
     match *engine.format() {
-        F32::FORMAT => {
-            unit::nearest(operation, [f32::of(a), f32::of(b), f32::of(c)]).map(W::from_u64)
-        }
-        F64::FORMAT => {
-            unit::nearest(operation, [f64::of(a), f64::of(b), f64::of(c)]).map(W::from_u64)
-        }
+        F32::FORMAT => unit::nearest::<f32>(operation, operands).map(W::from_u64),
+        F64::FORMAT => unit::nearest::<f64>(operation, operands).map(W::from_u64),
         _ => unit::extended_sqrt(a.resize()).map(Uint::resize),
     }
 }
@@ -162,8 +161,11 @@ pub(crate) fn flagged<L: Layout<Word = W>, W: Word>(
     env: &Env,
 ) -> Option<Outcome<L>> {
     match *engine.format() {
-        F32::FORMAT if unit::pays() => native::<f32, W>(operation, operands, env),
-        F64::FORMAT if unit::pays() => native::<f64, W>(operation, operands, env),
+        F32::FORMAT => match unit::for_flags() {
+            Some(method) => native::<f32, W>(method, operation, operands, env),
+            None => narrow(engine, operation, operands, env),
+        },
+        F64::FORMAT => native::<f64, W>(unit::for_flags()?, operation, operands, env),
         format if is_narrow(&format) => narrow(engine, operation, operands, env),
         _ => None,
     }
@@ -171,6 +173,7 @@ pub(crate) fn flagged<L: Layout<Word = W>, W: Word>(
 
 #[inline(always)]
 fn native<T: Native, W: Word>(
+    method: unit::Method,
     operation: Arithmetic,
     [a, b, c]: [W; 3],
     env: &Env,
@@ -180,7 +183,7 @@ fn native<T: Native, W: Word>(
         return None;
     }
     let Measured { bits, inexact, above } =
-        unit::measured(operation, [T::of(a), T::of(b), T::of(c)])?;
+        method.measured::<T>(operation, [a.limb(0), b.limb(0), c.limb(0)])?;
     if !T::is_moderate(bits) {
         return None;
     } else if env.rounding == Rounding::TiesToEven {
@@ -207,7 +210,7 @@ fn narrow<L: Layout<Word = W>, W: Word>(
         Arithmetic::Add | Arithmetic::Sub => true,
         Arithmetic::Mul => false,
         Arithmetic::MulAdd => format.precision <= 12,
-        Arithmetic::Div | Arithmetic::Sqrt => format.precision <= 12 && unit::pays(),
+        Arithmetic::Div | Arithmetic::Sqrt => format.precision <= 12 && unit::for_flags().is_some(),
     };
     if !(pays && engine.is_ordinary(a) && engine.is_ordinary(b) && engine.is_ordinary(c)) {
         return None;
@@ -230,7 +233,7 @@ fn narrow<L: Layout<Word = W>, W: Word>(
         Arithmetic::Sub => short_sum(left, -right),
         Arithmetic::MulAdd => short_sum(pin_f64(left) * right, widen(c)),
         // An inexact quotient or root is too far from any number of 13 bits for binary64 to round to it.
-        _ => unit::nearest(operation, [left, right, right])?,
+        _ => unit::nearest::<f64>(operation, [left.to_bits(), right.to_bits(), 0])?,
     };
     let cancels = !matches!(operation, Arithmetic::Div | Arithmetic::Sqrt) && bits << 1 == 0;
     if cancels { None } else { Some(engine.round(F64::ENGINE.unpack_normal(bits).resize(), env)) }

@@ -12,11 +12,14 @@ use super::{eight_digits, floor_log10_pow2};
 /// The limbs of a power of five that are kept on the stack. Every power that binary128 needs fits.
 const STACK_LIMBS: usize = 190;
 
+/// Every power that binary64 needs fits this length, and its room is quick to clear.
+const SHORT: usize = 13;
+
 /// The lengths that are tried. The last holds every power that binary512 needs.
 const LENGTHS: &[usize] = if cfg!(feature = "alloc") {
-    &[24, STACK_LIMBS, 800, 3200, 12_000, 46_000]
+    &[SHORT, STACK_LIMBS, 800, 3200, 12_000, 46_000]
 } else {
-    &[24, STACK_LIMBS]
+    &[SHORT, STACK_LIMBS]
 };
 
 /// Room beyond the power, for a significand and a few carries.
@@ -93,6 +96,9 @@ impl Dyadic<'_> {
         if length > STACK_LIMBS {
             return read(self.digits(length, upper, &mut alloc::vec![0; 4 * (length + SPARE)]));
         }
+        if length <= SHORT {
+            return read(self.digits(length, upper, &mut [0; 4 * (SHORT + SPARE)]));
+        }
         read(self.digits(
             length,
             upper,
@@ -107,8 +113,10 @@ impl Dyadic<'_> {
         let (fives, divides) = (bound.unsigned_abs(), bound > 0);
 
         // 5^fives is about `power` × 2^(64 × `dropped`).
-        let (mut power, mut dropped) = (Natural::new(first, &[1]), 0);
-        for place in (0..u32::BITS - fives.leading_zeros()).rev() {
+        // The leading bits of the exponent give a first power that fits a limb.
+        let remaining = (u32::BITS - fives.leading_zeros()).saturating_sub(4);
+        let (mut power, mut dropped) = (Natural::new(first, &[5_u64.pow(fives >> remaining)]), 0);
+        for place in (0..remaining).rev() {
             dropped = 2 * dropped + power.multiply(None, length, upper != divides, scratch) as i64;
             if fives >> place & 1 == 1 {
                 power.scale(5, 0);

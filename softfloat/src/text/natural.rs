@@ -7,8 +7,8 @@ pub(super) struct Natural<'a> {
 }
 
 impl<'a> Natural<'a> {
+    /// Takes room that holds zeros.
     pub fn new(room: &'a mut [u64], limbs: &[u64]) -> Self {
-        room.fill(0);
         let mut natural = Self { length: 0, room };
         natural.assign(limbs);
         natural

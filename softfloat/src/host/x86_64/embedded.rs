@@ -4,7 +4,8 @@
 
 use core::arch::asm;
 
-use super::super::{Measured, Native, checked};
+use super::super::checked::{Nearest, by_residual};
+use super::super::{Measured, Native};
 use crate::binary::Arithmetic;
 
 /// Evidence that the processor and the system support AVX-512F.
@@ -83,9 +84,21 @@ macro_rules! instructions {
 instructions!(f32 "ss");
 instructions!(f64 "sd");
 
+impl Nearest for Embedded {
+    #[inline(always)]
+    fn run<T: Native>(self, operation: Arithmetic, operands: [T; 3]) -> T {
+        self.with_control(operation, operands, Control::Nearest)
+    }
+}
+
 impl Embedded {
     #[inline(always)]
-    fn run<T: Native>(self, operation: Arithmetic, operands: [T; 3], control: Control) -> T {
+    fn with_control<T: Native>(
+        self,
+        operation: Arithmetic,
+        operands: [T; 3],
+        control: Control,
+    ) -> T {
         #[cfg(test)]
         if !std::is_x86_feature_detected!("avx512f") {
             return super::tests::with_control(operation, operands, control);
@@ -94,26 +107,31 @@ impl Embedded {
     }
 
     #[inline(always)]
-    pub fn nearest<T: Native>(self, operation: Arithmetic, operands: [T; 3]) -> Option<u64> {
+    pub fn nearest<T: Native>(self, operation: Arithmetic, [a, b, c]: [u64; 3]) -> Option<u64> {
         // Reading a subnormal as zero makes a product, a quotient or a root immoderate, and does not change a
         // moderate sum. In a fused multiply-add it could, so there the operands are tested too.
-        let safe = operation != Arithmetic::MulAdd
-            || operands.iter().all(|operand| T::is_moderate(operand.bits()));
-        let bits = self.run(operation, operands, Control::Nearest).bits();
-        (safe && T::is_moderate(bits)).then_some(bits)
+        if operation == Arithmetic::MulAdd
+            && !(T::is_moderate(a) && T::is_moderate(b) && T::is_moderate(c))
+        {
+            return None;
+        }
+        let bits = self.run(operation, T::all([a, b, c])).bits();
+        T::is_moderate(bits).then_some(bits)
     }
 
     #[inline(always)]
-    pub fn measured<T: Native>(self, operation: Arithmetic, operands: [T; 3]) -> Option<Measured> {
+    pub fn measured<T: Native>(
+        self,
+        operation: Arithmetic,
+        operands: [u64; 3],
+    ) -> Option<Measured> {
         if matches!(operation, Arithmetic::Mul | Arithmetic::Div | Arithmetic::Sqrt) {
-            return checked::by_residual(operation, operands, |operation, operands| {
-                self.run(operation, operands, Control::Nearest)
-            });
+            return by_residual::<T>(self, operation, operands);
         }
         // For a sum, rounding each way takes fewer steps.
-        let bits = self.run(operation, operands, Control::Nearest).bits();
-        let down = self.run(operation, operands, Control::Down).bits();
-        let up = self.run(operation, operands, Control::Up).bits();
+        let bits = self.run(operation, T::all(operands)).bits();
+        let down = self.with_control(operation, T::all(operands), Control::Down).bits();
+        let up = self.with_control(operation, T::all(operands), Control::Up).bits();
         Some(Measured { bits, inexact: down != up, above: bits > down.min(up) })
     }
 }

@@ -63,16 +63,14 @@ fn method() -> Method {
     if let Some(method) = tests::FORCED.get() {
         return method;
     }
-    match CHOSEN.load(Ordering::Relaxed) {
-        _ if cfg!(target_feature = "avx512f") => Method::Embedded,
-        1 => Method::Embedded,
-        2 => Method::X87,
-        3 => Method::Checked,
-        _ => {
-            choose();
-            Method::Checked
-        }
+    let chosen = if cfg!(target_feature = "avx512f") { 1 } else { CHOSEN.load(Ordering::Relaxed) };
+    if chosen > Method::Embedded as u8 {
+        return if chosen == Method::X87 as u8 { Method::X87 } else { Method::Checked };
+    } else if chosen == Method::Embedded as u8 {
+        return Method::Embedded;
     }
+    choose();
+    Method::Checked
 }
 
 pub(super) fn is_ready() -> bool {
@@ -80,27 +78,33 @@ pub(super) fn is_ready() -> bool {
 }
 
 #[inline(always)]
-pub(super) fn nearest<T: Native>(operation: Arithmetic, operands: [T; 3]) -> Option<u64> {
+pub(super) fn nearest<T: Native>(operation: Arithmetic, operands: [u64; 3]) -> Option<u64> {
     match method() {
-        Method::Embedded => Embedded(()).nearest(operation, operands),
+        Method::Embedded => Embedded(()).nearest::<T>(operation, operands),
         Method::X87 if operation != Arithmetic::MulAdd => {
-            X87::acquire()?.nearest(operation, operands)
+            X87::acquire()?.nearest::<T>(operation, operands)
         }
-        _ => checked::nearest(operation, operands),
+        _ => checked::nearest::<T>(operation, operands),
     }
 }
 
-/// Tells whether the unit gives a result with flags sooner than the engine does.
+/// Returns the method, if it gives a result with flags sooner than the engine does.
 #[inline(always)]
-pub(super) fn pays() -> bool {
-    method() != Method::X87
+pub(super) fn for_flags() -> Option<Method> {
+    Some(method()).filter(|&method| method != Method::X87)
 }
 
-#[inline(always)]
-pub(super) fn measured<T: Native>(operation: Arithmetic, operands: [T; 3]) -> Option<Measured> {
-    match method() {
-        Method::Embedded => Embedded(()).measured(operation, operands),
-        _ => checked::measured(operation, operands),
+impl Method {
+    #[inline(always)]
+    pub(super) fn measured<T: Native>(
+        self,
+        operation: Arithmetic,
+        operands: [u64; 3],
+    ) -> Option<Measured> {
+        match self {
+            Self::Embedded => Embedded(()).measured::<T>(operation, operands),
+            _ => checked::measured::<T>(operation, operands),
+        }
     }
 }
 

@@ -54,8 +54,7 @@ impl X87 {
 
     /// Returns the result to nearest, unless it is a NaN or rounding twice may have changed it.
     #[inline(always)]
-    pub fn nearest<T: Native>(self, operation: Arithmetic, [a, b, _]: [T; 3]) -> Option<u64> {
-        let (a, b) = (a.bits(), b.bits());
+    pub fn nearest<T: Native>(self, operation: Arithmetic, [a, b, _]: [u64; 3]) -> Option<u64> {
         if size_of::<T>() == 4 {
             // A first rounding to more than twice the precision is harmless.
             let mut memory = [a, b];
