@@ -3,8 +3,8 @@
 //! A fault that shows only under a shared rule (an overflow, a NaN, a flag) is that rule's. One that
 //! shows on ordinary numbers is the operation's own, and then accounts for the others of its cell.
 
-use binade_softfloat::catalogue::{Call, Format, Value};
-use binade_softfloat::{Class, Flags, Rounding, Specials};
+use binade_softfloat::catalogue::{Call, Encoded, Format, Value};
+use binade_softfloat::{Class, Flags, Rounding, Specials, Tininess};
 use binade_spec::is_within;
 
 use super::open::values_allowed;
@@ -16,9 +16,7 @@ pub const PROTOCOL: &str = "protocol";
 /// The value of a subnormal operand.
 pub const SUBNORMAL_OPERAND: &str = "11:3";
 /// Gradual underflow.
-pub const SUBNORMAL_RESULT: &str = "12:9";
-/// One of those two: the rest of the cell must tell which.
-pub const SUBNORMAL_EITHER: &str = "11:3 or 12:9";
+const SUBNORMAL_RESULT: &str = "12:9";
 
 /// Every clause but its own that `call` may be blamed for.
 pub fn shared_clauses(call: &Call) -> Vec<&'static str> {
@@ -58,6 +56,16 @@ pub fn shared_clauses(call: &Call) -> Vec<&'static str> {
     clauses.sort_unstable();
     clauses.dedup();
     clauses
+}
+
+/// Whether the request `line` has a subnormal operand. If such operands are misread, that accounts for
+/// its wrong reply, whatever rule the result falls under.
+pub fn has_subnormal_operand(line: &str) -> bool {
+    Request::read(line).is_ok_and(|request| {
+        request
+            .encodings()
+            .any(|bits| class(request.head.call.format(), bits) == Some(Class::Subnormal))
+    })
 }
 
 fn specials(format: Format) -> Option<Specials> {
@@ -108,7 +116,7 @@ impl<'a> Facts<'a> {
         let flags_under = |env| request.apply(env).map(|outcome| outcome.flags).unwrap_or_default();
         let (due, raised) = (right.flags.unwrap_or_default(), wrong.flags.unwrap_or_default());
         let results = [due_bits, given_bits].map(|bits| class(call.target(), bits?));
-        let before = flags_under(env.with_tininess(binade_softfloat::Tininess::BeforeRounding));
+        let before = flags_under(env.with_tininess(Tininess::BeforeRounding));
         Facts {
             request,
             operands: request.encodings().filter_map(|bits| class(call.format(), bits)).collect(),
@@ -244,10 +252,9 @@ impl<'a> Facts<'a> {
             [Some(Class::Zero), Some(Class::Zero)] => match (name, is_tiny) {
                 ("mul_add", true) => "14.1:6a",
                 (_, true) => "12:10",
-                ("add" | "sub" | "mul_add", _) if !has_subnormal => "14.1:1a",
+                ("add" | "sub" | "mul_add", _) => "14.1:1a",
                 _ => return None,
             },
-            _ if is_tiny && has_subnormal => SUBNORMAL_EITHER,
             _ if is_tiny => SUBNORMAL_RESULT,
             _ if has_subnormal => SUBNORMAL_OPERAND,
             _ => return None,
@@ -255,6 +262,6 @@ impl<'a> Facts<'a> {
     }
 }
 
-fn is_canonical(format: Format, bits: binade_softfloat::catalogue::Encoded) -> bool {
+fn is_canonical(format: Format, bits: Encoded) -> bool {
     inspect("is_canonical", format, bits) != Some(Value::Truth(false))
 }

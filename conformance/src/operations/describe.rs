@@ -1,11 +1,11 @@
 //! A wrong reply, put so that a reader can see what is wrong: as bits, in decimal and in ulps.
 
 use binade_softfloat::catalogue::{Call, Encoded, Format, Value};
-use binade_softfloat::{BinaryFormat, Class, Flags, Specials};
+use binade_softfloat::{BinaryFormat, Class, Env, Flags, Specials};
 use ruint::aliases::U512;
 
 use super::protocol::{Answer, Operand, Request, excerpt};
-use super::values::{class, inspect, natural, ones};
+use super::values::{DOUBLE, class, convert, inspect, natural, ones};
 use crate::results::Failure;
 
 /// The failure of giving `actual` for `expected` in reply to the request `line`.
@@ -81,13 +81,11 @@ fn decimal(format: Format, bits: Encoded) -> String {
         (_, Some(Class::SignalingNan)) => format!("{sign}snan"),
         (_, Some(Class::Unsupported)) => "an unsupported encoding".to_owned(),
         _ => {
-            // The shortest digits of a very narrow format hide its value: 448 would read as 450.
-            let notation = if width <= 8 && matches!(format, Format::Binary(_)) {
-                "print_exact"
-            } else {
-                "print"
-            };
-            inspect(notation, format, bits)
+            // The shortest digits of a narrow format hide its value: 448 would read as 450.
+            let widened = convert(bits, format, DOUBLE, &Env::IEEE)
+                .filter(|(_, flags)| width < 32 && !flags.contains(Flags::INEXACT));
+            let (format, bits) = widened.map_or((format, bits), |(bits, _)| (DOUBLE, bits));
+            inspect("print", format, bits)
                 .map(|text| text.spelled(0).to_string())
                 .unwrap_or_default()
         }
@@ -131,6 +129,7 @@ fn difference(format: Format, right: Encoded, wrong: Encoded) -> Vec<String> {
     ];
     lines.extend(
         ulps(format, right, wrong)
+            .filter(|ulps| !ulps.is_zero())
             .map(|ulps| format!("off by {ulps} ulp{}", if ulps == U512::ONE { "" } else { "s" })),
     );
     lines

@@ -30,13 +30,13 @@ const MISTAKES: [Mistake; 20] = [
     Mistake::Behavior("saturates where it should not", |env| env.with_saturate(true)),
     Mistake::Behavior("does not saturate", |env| env.with_saturate(false)),
     Mistake::Direction("rounds to nearest, whatever the direction", Rounding::TiesToEven),
+    Mistake::LowWordDropped,
     Mistake::Via(Format::Binary(F32::FORMAT)),
     Mistake::Via(Format::Binary(F64::FORMAT)),
     Mistake::Via(Format::Binary(F80::FORMAT)),
     Mistake::Via(Format::Binary(F128::FORMAT)),
     Mistake::Via(Format::Binary(F16::FORMAT)),
     Mistake::Unfused,
-    Mistake::LowWordDropped,
     Mistake::Direction("rounds ties away from zero", Rounding::TiesToAway),
     Mistake::Direction("rounds ties toward zero", Rounding::TiesTowardZero),
     Mistake::Direction("truncates", Rounding::TowardZero),
@@ -111,21 +111,29 @@ impl Mistake {
     }
 }
 
-/// What the implementation does, if one thing accounts for all of `samples`.
-pub fn explain(samples: &[Sample]) -> Option<String> {
-    let cases = samples.iter().map(|sample| {
-        let request = Request::read(&sample.request).ok()?;
-        let [right, wrong] = [&sample.expected, &sample.actual]
-            .map(|reply| Answer::read(&request.head.call, reply).ok());
-        Some((request, right?, wrong?))
-    });
-    let cases: Vec<(Request, Answer, Answer)> = cases.collect::<Option<_>>()?;
-    let (flags_only, values): (Vec<_>, Vec<_>) = cases
-        .iter()
-        .partition(|(request, right, wrong)| values_allowed(request, right, wrong).is_some());
+/// The request of a sample, the answer that is due, and the one that was given.
+fn read(sample: &Sample) -> Option<(Request<'_>, Answer<'_>, Answer<'_>)> {
+    let request = Request::read(&sample.request).ok()?;
+    let [due, given] = [&sample.expected, &sample.actual]
+        .map(|reply| Answer::read(&request.head.call, reply).ok());
+    Some((request, due?, given?))
+}
+
+/// What the implementation does, if one thing accounts for all of `wrong`, and would not have spoiled
+/// any of `right` that has the same behaviour.
+pub fn explain(wrong: &[Sample], right: &[Sample]) -> Option<String> {
+    let cases: Vec<_> = wrong.iter().map(read).collect::<Option<_>>()?;
+    let (mut values, flags_only): (Vec<_>, Vec<_>) = cases
+        .into_iter()
+        .partition(|(request, due, given)| values_allowed(request, due, given).is_none());
     if !values.is_empty() {
+        let behaviors: Vec<Env> = values.iter().map(|(request, ..)| request.head.env).collect();
+        let is_telling = |(request, due, given): &(Request, Answer, Answer)| {
+            behaviors.contains(&request.head.env) && due.values == given.values
+        };
+        values.extend(right.iter().filter_map(read).filter(is_telling));
         let explains = |mistake: &Mistake| {
-            values.iter().all(|(request, _, wrong)| mistake.gives(request, wrong).is_some())
+            values.iter().all(|(request, _, given)| mistake.gives(request, given).is_some())
         };
         return MISTAKES.into_iter().find(explains).map(Mistake::description);
     }

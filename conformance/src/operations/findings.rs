@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use binade_softfloat::catalogue::Call;
 use binade_spec::id_order;
+use fastrand::Rng;
 
 use super::adapter::{Link, Mishap};
-use super::blame::{PROTOCOL, SUBNORMAL_EITHER, SUBNORMAL_OPERAND, SUBNORMAL_RESULT};
+use super::blame::{PROTOCOL, SUBNORMAL_OPERAND, has_subnormal_operand};
 use super::describe;
 use super::explain::explain;
 use super::judge::{Judge, Judgement};
@@ -17,8 +18,8 @@ use super::protocol::excerpt;
 use super::serve::Server;
 use crate::results::Failure;
 
-/// How many wrong replies of a group are kept, to be explained.
-const KEPT: usize = 48;
+/// How many replies of a group are kept, to test explanations on.
+const KEPT: usize = 64;
 /// A cell is abandoned after this many crashes or stray lines, or after one hang.
 const MOST_MISHAPS: u32 = 3;
 
@@ -48,24 +49,40 @@ fn complexity(request: &str) -> (bool, usize) {
     (!request.contains(" ties_even"), digits.sum())
 }
 
-/// The wrong replies that break one clause.
+/// Replies of one kind: the right ones, or the wrong ones that break one clause.
 #[derive(Default)]
 struct Group {
     count: u64,
-    /// The simplest comes first.
+    /// A spread of them, early and late.
     samples: Vec<Sample>,
+    simplest: Option<Sample>,
 }
 
 impl Group {
-    fn keep(&mut self, request: &str, expected: &str, actual: &str) {
-        let is_simplest = self
-            .samples
-            .first()
-            .is_some_and(|first| complexity(request) < complexity(&first.request));
-        if is_simplest || self.samples.len() < KEPT {
-            let place = if is_simplest { 0 } else { self.samples.len() };
-            self.samples.insert(place, Sample::new(request, expected, actual));
-            self.samples.truncate(KEPT);
+    /// Counts a reply, and keeps it with the same chance as each before it.
+    fn add(&mut self, request: &str, expected: &str, actual: &str) {
+        self.count += 1;
+        let sample = || Sample::new(request, expected, actual);
+        if self.samples.len() < KEPT {
+            self.samples.push(sample());
+        } else if let Some(kept) =
+            self.samples.get_mut(Rng::with_seed(self.count).u64(..self.count) as usize)
+        {
+            *kept = sample();
+        }
+    }
+
+    fn offer_witness(&mut self, request: &str, expected: &str, actual: &str) {
+        if self.simplest.as_ref().is_none_or(|old| complexity(request) < complexity(&old.request)) {
+            self.simplest = Some(Sample::new(request, expected, actual));
+        }
+    }
+
+    fn absorb(&mut self, other: Group) {
+        self.count += other.count;
+        self.samples.extend(other.samples);
+        if let Some(Sample { request, expected, actual }) = &other.simplest {
+            self.offer_witness(request, expected, actual);
         }
     }
 }
@@ -81,7 +98,9 @@ pub struct Findings {
     pub failures: BTreeMap<&'static str, Failure>,
     has_flags: bool,
     choices: BTreeMap<Choice, Sample>,
-    groups: BTreeMap<&'static str, Group>,
+    /// The wrong replies, by their clause and by whether an operand is subnormal.
+    groups: BTreeMap<(&'static str, bool), Group>,
+    right: Group,
     remarks: Vec<String>,
 }
 
@@ -160,6 +179,10 @@ impl Findings {
         match judgement {
             Judgement::Declined => return self.declined += 1,
             Judgement::Right(choices) => {
+                // Copying the first few of every cell would cost as much as judging them.
+                if self.judged.is_multiple_of(5) {
+                    self.right.add(request, expected, actual);
+                }
                 for choice in choices {
                     self.choices
                         .entry(choice)
@@ -167,9 +190,10 @@ impl Findings {
                 }
             }
             Judgement::Wrong(clause) => {
-                let group = self.groups.entry(clause).or_default();
-                group.count += 1;
-                group.keep(request, expected, actual);
+                let group =
+                    self.groups.entry((clause, has_subnormal_operand(request))).or_default();
+                group.add(request, expected, actual);
+                group.offer_witness(request, expected, actual);
             }
         }
         self.judged += 1;
@@ -178,24 +202,21 @@ impl Findings {
 
     /// Turns each group into a failure if it shows in a new process. Gives the failure of one that does not.
     fn confirm(&mut self, call: &Call, link: &mut Link) -> Result<Option<Failure>> {
-        if let Some(either) = self.groups.remove(SUBNORMAL_EITHER) {
-            let is_misread = self.groups.contains_key(SUBNORMAL_OPERAND);
-            let group = self
-                .groups
-                .entry(if is_misread { SUBNORMAL_OPERAND } else { SUBNORMAL_RESULT })
-                .or_default();
-            group.count += either.count;
-            either
-                .samples
-                .iter()
-                .for_each(|sample| group.keep(&sample.request, &sample.expected, &sample.actual));
+        let is_misread = self.groups.contains_key(&(SUBNORMAL_OPERAND, true));
+        let mut groups = BTreeMap::<&str, Group>::new();
+        for ((clause, has_subnormal), group) in std::mem::take(&mut self.groups) {
+            let is_due_to_operand = is_misread && has_subnormal && clause != PROTOCOL;
+            groups
+                .entry(if is_due_to_operand { SUBNORMAL_OPERAND } else { clause })
+                .or_default()
+                .absorb(group);
         }
         let (own, mut unconfirmed) = (call.operation().clause, None);
-        let mut groups: Vec<(&str, Group)> = std::mem::take(&mut self.groups).into_iter().collect();
+        let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|&(clause, _)| (clause != own, id_order(clause)));
         let mut is_own_wrong = false;
         for (clause, group) in groups {
-            let Sample { request, expected, actual } = &group.samples[0];
+            let Some(Sample { request, expected, actual }) = &group.simplest else { continue };
             let tally = format!("{} of {} replies", group.count, self.judged);
             if let Some(failure) =
                 self.failures.get_mut(own).filter(|_| is_own_wrong && clause != PROTOCOL)
@@ -220,7 +241,7 @@ impl Findings {
                 continue;
             }
             let mut failure = describe::failure(request, expected, &alone);
-            let explanation = explain(&group.samples);
+            let explanation = explain(&group.samples, &self.right.samples);
             failure.details.extend(explanation.iter().map(|mistake| format!("it {mistake}")));
             failure.details.push(format!("{tally} are wrong in this way"));
             // Rounding twice is the operation's own fault, wherever it happened to show.

@@ -1,7 +1,7 @@
 //! The answers that the standard leaves open (13:11).
 
 use binade_softfloat::catalogue::{Encoded, Format, Value};
-use binade_softfloat::{Class, Flags, Rounding};
+use binade_softfloat::{Class, Flags, FusedNanOrder, Rounding};
 use binade_spec::is_within;
 
 use super::protocol::{Answer, Request};
@@ -63,6 +63,9 @@ pub fn values_allowed(request: &Request, right: &Answer, actual: &Answer) -> Opt
     let is_invalid = right.flags.is_some_and(|flags| flags.contains(Flags::INVALID));
     pairs
         .map(|pair| match pair {
+            _ if reads_sign_of_unsigned_nan(request, pair.0, pair.1) => {
+                Some(choice("11:7", "takes the NaN of an FNUZ format to be negative"))
+            }
             (&Value::Bits(right), &Value::Bits(actual)) => {
                 other_encoding(request, right, actual, is_invalid)
             }
@@ -72,6 +75,34 @@ pub fn values_allowed(request: &Request, right: &Answer, actual: &Answer) -> Opt
             _ => None,
         })
         .collect()
+}
+
+/// No standard gives a sign to the one NaN of an FNUZ format, whose sign bit is set.
+fn reads_sign_of_unsigned_nan(request: &Request, right: &Value, actual: &Value) -> bool {
+    let (call, format) = (request.head.call, request.head.call.format());
+    let is_fnuz = matches!(format, Format::Binary(format) if !format.has_negative_zero());
+    let is_nan_at = |index| request.encodings().nth(index).is_some_and(|bits| is_nan(format, bits));
+    is_fnuz
+        && match (call.operation().name, right, actual) {
+            ("copy_sign", &Value::Bits(right), _) => {
+                is_nan_at(1) && inspect("neg", format, right) == Some(*actual)
+            }
+            ("is_sign_negative" | "decode", _, Value::Truth(_)) => is_nan_at(0),
+            ("total_cmp", _, Value::Ordering(Some(order))) => {
+                is_nan_at(0) != is_nan_at(1) && order.is_ne()
+            }
+            _ => false,
+        }
+}
+
+/// Whether the rule of the request gives `actual` when it sees the operands in some other order.
+fn has_own_fused_order(request: &Request, actual: Encoded) -> bool {
+    use FusedNanOrder::{AddendFirst, AddendLast, AddendSecond};
+    [AddendLast, AddendFirst, AddendSecond].into_iter().any(|order| {
+        let mut env = request.head.env;
+        env.nan.fused_order = order;
+        request.apply(env).is_ok_and(|outcome| outcome.values() == [Value::Bits(actual)])
+    })
 }
 
 fn has_nan_operand(request: &Request) -> bool {
@@ -101,6 +132,9 @@ fn other_encoding(
         (Some(Class::QuietNan), Some(Class::QuietNan)) => Some(match has_nan_operand(request) {
             true if operation.target.is_some() => {
                 choice("13:8", "converts a NaN's sign or payload in its own way")
+            }
+            true if operation.name == "mul_add" && has_own_fused_order(request, actual) => {
+                choice("13:6", "takes the NaNs of a fused multiply-add in its own order")
             }
             true => choice("13:4", "propagates NaNs in its own way"),
             false => choice("13:5", "has its own default NaN"),

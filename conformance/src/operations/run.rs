@@ -9,7 +9,7 @@ use binade_softfloat::catalogue::Call;
 use binade_spec::OperationCase;
 
 use super::adapter::{Link, Mishap, Target};
-use super::blame::{PROTOCOL, shared_clauses};
+use super::blame::{PROTOCOL, SUBNORMAL_OPERAND, has_subnormal_operand, shared_clauses};
 use super::describe;
 use super::findings::{Findings, mishap_failure};
 use super::generate::plain_operands;
@@ -70,7 +70,8 @@ fn run(target: &Target, options: &AdapterOptions, suite: &Suite, session: &Sessi
             || !options.admits_direction(behavior.split(',').next().unwrap_or_default())
         {
             continue;
-        } else if head.is_pinned && !options.has_preset_of(behavior) {
+        }
+        if head.is_pinned && !options.has_preset_of(behavior) {
             let reason =
                 "it pins the choices of a preset, which `--preset` does not name".to_owned();
             session.progress.inc_length(1);
@@ -220,10 +221,11 @@ impl Job<'_> {
                     None => &findings.insert(self.findings(seed, link)?).failures,
                 };
                 let own = self.cell.call.operation().clause;
-                let cause = [blamed, own].into_iter().find(|clause| broken.contains_key(clause));
-                let cause =
-                    cause.or(broken.keys().copied().find(|&clause| blamed.contains(clause)));
-                clause = cause.or((blamed == PROTOCOL).then_some(PROTOCOL)).unwrap_or(clause);
+                let misread = has_subnormal_operand(&stated.request).then_some(SUBNORMAL_OPERAND);
+                let mut causes = [blamed, own].into_iter().chain(misread);
+                clause = causes
+                    .find(|&cause| cause == PROTOCOL || broken.contains_key(cause))
+                    .unwrap_or(clause);
             }
             let count = matches!(verdict, Verdict::Passed | Verdict::Failed(_)).into();
             session.record(entry(case.id.clone(), clause, verdict, count));

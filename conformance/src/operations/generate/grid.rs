@@ -166,16 +166,28 @@ impl Grid {
 
     /// A value or a midpoint: a place where some direction changes its mind.
     pub fn boundary(&self, rng: &mut Rng) -> Number {
-        let mut number = self.number(rng);
+        let exponent = self.exponent(rng);
+        self.boundary_near(rng, exponent)
+    }
+
+    /// A boundary at `exponent`, or now and then at an end of the range.
+    pub fn boundary_near(&self, rng: &mut Rng, exponent: i64) -> Number {
+        let mut number = self.number_at(rng, exponent);
+        let end = [self.emin, self.emax, self.emax + 1][rng.usize(..3)];
+        let length = (self.precision + rng.u32(..3)).min(512);
         match rng.u8(..16) {
             0 => Number { significand: U512::ONE, scale: self.least() - rng.i64(1..4), ..number },
             1 => {
                 // Just below a power of two. Below 2^emin, the two rules of tininess part here.
-                let above = [self.emin, self.emax, self.emax + 1][rng.usize(..3)];
-                number.significand = ones((self.precision + rng.u32(..3)).min(512));
-                number.moved_to(above - 1)
+                number.significand = ones(length);
+                number.moved_to(end - 1)
             }
-            2..6 => number,
+            2 => {
+                // Just above one, where the range of a signed integer ends.
+                number.significand = power(length - 1) | U512::ONE;
+                number.moved_to(end)
+            }
+            3..6 => number,
             _ => number.midpoint(),
         }
     }

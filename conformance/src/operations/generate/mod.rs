@@ -229,7 +229,9 @@ impl Generator {
     }
 
     fn near_boundary(&mut self, grid: Grid) -> U512 {
-        let boundary = grid.boundary(&mut self.rng);
+        // The ranges may hardly overlap, so the exponent comes from each in turn.
+        let exponent = if self.rng.bool() { grid } else { self.source }.exponent(&mut self.rng);
+        let boundary = grid.boundary_near(&mut self.rng, exponent);
         self.jitter(self.encode(boundary))
     }
 
@@ -295,7 +297,10 @@ impl Generator {
             }
             2..4 if name.contains("remainder") => {
                 // A whole or half multiple of the divisor.
-                let (divisor, halves) = (self.any(), U512::from(self.rng.u8(1..40)));
+                let (divisor, halves) = (
+                    self.any() & !ones(6.min(precision as u32 / 2)),
+                    U512::from(self.rng.u8(1..40)),
+                );
                 let multiple =
                     Self::compute(self.mul, [divisor, self.encode(Number::new(halves, -1))]);
                 [self.jitter(multiple), self.either_sign(divisor)]
@@ -321,28 +326,41 @@ impl Generator {
         let (grid, goal) = (self.source, self.source.exponent(&mut self.rng));
         let right = grid.number(&mut self.rng);
         let exponent = if is_quotient { goal + right.exponent() } else { goal - right.exponent() };
-        match self.rng.u8(..8) {
+        match self.rng.u8(..10) {
             0 if grid.precision <= hard::WIDEST => {
                 let solve = if is_quotient { hard::quotient } else { hard::product };
                 let [first, second] = solve(&mut self.rng, grid.precision);
                 let second = Number { significand: second, ..right }.moved_to(right.exponent());
                 [self.encode(Number::new(first, 0).moved_to(exponent)), self.encode(second)]
             }
-            1..3 => {
+            1..4 => {
                 // The inverse operation leads back from a result, often the least normal or the largest.
-                let result = if self.rng.bool() { self.edge(16) } else { self.number_at(goal) };
+                let result = match self.rng.u8(..4) {
+                    0 => self.number_at(goal),
+                    1 => self.encode(Number::new(ones(grid.precision), 0).moved_to(grid.emax)),
+                    _ => self.encode(Number::new(U512::ONE, grid.emin)),
+                };
                 let right = self.encode(right);
                 let left =
                     Self::compute(if is_quotient { self.mul } else { self.div }, [result, right]);
                 [self.jitter(left), right]
             }
-            3..5 => {
+            4..6 => {
                 // Odd factors with about p + 1 bits between them make ties.
                 let length = self.rng.u32(1..=grid.precision);
                 let [first, second] = [length, grid.precision + 1 - length]
                     .map(|length| power(length - 1) | uniform(&mut self.rng, length) | U512::ONE);
                 let second = Number { significand: second, ..right }.moved_to(right.exponent());
                 [self.encode(Number::new(first, 0).moved_to(exponent)), self.encode(second)]
+            }
+            6 => {
+                // A tie among the subnormals, scaled up, and about the power of two that undoes the scaling.
+                let (exponent, shift) =
+                    (self.rng.i64(grid.least()..=grid.emin), i64::from(grid.precision));
+                let tie = grid.boundary_near(&mut self.rng, exponent);
+                let factor =
+                    self.encode(Number::new(U512::ONE, if is_quotient { shift } else { -shift }));
+                [self.encode(Number { scale: tie.scale + shift, ..tie }), self.jitter(factor)]
             }
             _ => [self.number_at(exponent), self.encode(right)],
         }
