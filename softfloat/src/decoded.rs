@@ -63,7 +63,7 @@ pub struct Exact<const N: usize> {
     pub exponent: i32,
     /// An integer of 64-bit limbs, least significant first.
     pub significand: [u64; N],
-    /// The magnitude is larger than stated, by an amount too small to reach any value or midpoint of
-    /// a format. That holds for a zero significand too.
+    /// The magnitude is larger than stated, by an amount too small to reach any value or midpoint
+    /// of a format. That holds for a zero significand too.
     pub sticky: bool,
 }

@@ -13,7 +13,8 @@ pub enum Tininess {
     AfterRounding,
 }
 
-/// Which NaN operand becomes the result. The chosen one keeps its sign and payload and is made quiet.
+/// Which NaN operand becomes the result. The chosen one keeps its sign and payload and is made
+/// quiet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NanPropagation {
     /// The first NaN.
@@ -136,9 +137,10 @@ pub struct Env {
     pub tininess: Tininess,
     /// Which NaN an operation returns.
     pub nan: NanRule,
-    /// A limit `p` on the significant bits of a result, as x87 precision control sets it. The exponent
-    /// range stays, so subnormal results are multiples of 2^(`EMIN` - `p` + 1), and the largest finite
-    /// value is cut to `p` bits. A limit at or above the format's precision has no effect.
+    /// A limit `p` on the significant bits of a result, as x87 precision control sets it. The
+    /// exponent range stays, so subnormal results are multiples of 2^(`EMIN` - `p` + 1), and the
+    /// largest finite value is cut to `p` bits. A limit at or above the format's precision has no
+    /// effect.
     pub precision: Option<NonZeroU32>,
     /// Every infinite result becomes the largest finite value of its sign, be it from an overflow,
     /// an infinite operand or a division by zero. The five IEEE 754 flags do not change.

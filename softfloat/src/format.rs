@@ -4,8 +4,9 @@ use core::fmt;
 
 /// How a binary format spends its encodings on special values, and what its bias is.
 ///
-/// With `E` exponent bits the bias is 2^(`E` - 1) - 1 unless the variant says otherwise. Every format
-/// has subnormals. The single NaN of a format that has no infinity is quiet and has no payload.
+/// With `E` exponent bits the bias is 2^(`E` - 1) - 1 unless the variant says otherwise. Every
+/// format has subnormals. The single NaN of a format that has no infinity is quiet and has no
+/// payload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Specials {
     /// The top exponent holds the infinities and the NaNs. A NaN is quiet if its first fraction bit
@@ -21,10 +22,11 @@ pub enum Specials {
     /// No infinity and no NaN. An infinite result is the largest finite value, and a NaN result is
     /// +0 with `INVALID`.
     Finite,
-    /// As `Ieee`, with the integer bit stored. An encoding whose exponent is not zero and whose integer
-    /// bit is clear is *unsupported*: as an operand it raises `INVALID` and gives the default NaN, even
-    /// beside a NaN. A *pseudo-denormal*, with a zero exponent and the integer bit set, is a subnormal
-    /// operand valued as if its exponent were 1. Computed results are never of either kind.
+    /// As `Ieee`, with the integer bit stored. An encoding whose exponent is not zero and whose
+    /// integer bit is clear is *unsupported*: as an operand it raises `INVALID` and gives the
+    /// default NaN, even beside a NaN. A *pseudo-denormal*, with a zero exponent and the integer
+    /// bit set, is a subnormal operand valued as if its exponent were 1. Computed results are never
+    /// of either kind.
     X87,
 }
 

@@ -37,7 +37,8 @@ impl IntegerFormat {
         (negative, bits.negate_if(negative) & I::ones(self.width))
     }
 
-    /// Returns the largest magnitude that a value of this sign has. The same bits encode that value.
+    /// Returns the largest magnitude that a value of this sign has. The same bits encode that
+    /// value.
     #[inline]
     pub(crate) fn limit<I: Uint>(self, negative: bool) -> I {
         if self.signed {

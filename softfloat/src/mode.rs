@@ -1,8 +1,8 @@
 //! Behaviours fixed at compile time.
 //!
 //! A mode is a type with no data whose [`Env`] is a constant. It serves as the third parameter of
-//! [`Float`](crate::Float), and its value as the behaviour of a `_with` method. A combinator changes
-//! one field of another mode.
+//! [`Float`](crate::Float), and its value as the behaviour of a `_with` method. A combinator
+//! changes one field of another mode.
 //!
 //! ```
 //! use binade_softfloat::mode::{Precision, Rounded, X87, direction::TowardNegative};
@@ -72,7 +72,8 @@ macro_rules! settings {
 
 /// The arguments of [`Rounded`].
 pub mod direction {
-    settings!(Rounding: TiesToEven TiesToAway TiesTowardZero TowardPositive TowardNegative TowardZero AwayFromZero ToOdd);
+    settings!(Rounding: TiesToEven TiesToAway TiesTowardZero
+        TowardPositive TowardNegative TowardZero AwayFromZero ToOdd);
 }
 
 /// The arguments of [`FlushToZero`], [`DenormalsAreZero`] and [`Saturate`].

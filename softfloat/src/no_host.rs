@@ -1,4 +1,5 @@
-//! Stands for the host module in a build that has none. No token exists there to reach its arithmetic.
+//! Stands for the host module in a build that has none. No token exists there to reach its
+//! arithmetic.
 
 pub(crate) use core::convert::{identity as pin_f32, identity as pin_f64, identity as pin_i64};
 

@@ -21,16 +21,17 @@ use crate::{Behavior, BinaryFormat, Env, Flags, Float, Mode, Specials, Standard,
 pub enum Packed {
     /// The scale of the OCP MX formats: code c is 2^(c - 127), and `0xFF` is a NaN (14.6:5).
     ///
-    /// A positive value is rounded to one bit, which is odd, so ties to even go up and round to odd goes
-    /// down. Any value below 2^-127 gives code 0 with `UNDERFLOW`, `INEXACT`, `TINY` and `ROUNDED_UP`. An
-    /// overflow, or +∞, converts as into a format with a NaN and no infinity. A zero or negative value gives
-    /// the NaN with `INVALID`. Flushing, tininess and a limit on precision have no effect.
+    /// A positive value is rounded to one bit, which is odd, so ties to even go up and round to odd
+    /// goes down. Any value below 2^-127 gives code 0 with `UNDERFLOW`, `INEXACT`, `TINY` and
+    /// `ROUNDED_UP`. An overflow, or +∞, converts as into a format with a NaN and no infinity. A
+    /// zero or negative value gives the NaN with `INVALID`. Flushing, tininess and a limit on
+    /// precision have no effect.
     E8M0,
     /// The red and green channels of R11G11B10: 5 exponent bits and 6 fraction bits (14.6:6).
     ///
-    /// A positive finite value converts as into a signed format with those fields, always saturating, and
-    /// +∞ stays infinite. A zero gives 0, and a value below zero gives 0 with `INVALID`. Any NaN gives the
-    /// code after infinity.
+    /// A positive finite value converts as into a signed format with those fields, always
+    /// saturating, and +∞ stays infinite. A zero gives 0, and a value below zero gives 0 with
+    /// `INVALID`. Any NaN gives the code after infinity.
     Unsigned11,
     /// The blue channel of R11G11B10: as `Unsigned11`, with 5 fraction bits (14.6:6).
     Unsigned10,
@@ -47,8 +48,8 @@ impl Packed {
         }
     }
 
-    /// Returns the code of a value, by the rule of the variant. A signaling NaN or an unsupported encoding
-    /// gives the NaN with `INVALID`.
+    /// Returns the code of a value, by the rule of the variant. A signaling NaN or an unsupported
+    /// encoding gives the NaN with `INVALID`.
     #[must_use]
     pub fn encode_with<S: Standard<W>, const W: usize, M: Mode>(
         self,
@@ -62,8 +63,8 @@ impl Packed {
         )
     }
 
-    /// Converts the code in the low bits of `code`, as from any other format. Every NaN code is a positive
-    /// quiet NaN with no payload. No code of E8M0 is subnormal.
+    /// Converts the code in the low bits of `code`, as from any other format. Every NaN code is a
+    /// positive quiet NaN with no payload. No code of E8M0 is subnormal.
     #[must_use]
     pub fn decode_with<S: Standard<W>, const W: usize, M: Mode>(
         self,

@@ -2,8 +2,9 @@
 
 /// The value that stands for an exact result which the format lacks.
 ///
-/// On overflow the three directions to nearest and `AwayFromZero` give an infinity, `TowardZero` and
-/// `ToOdd` give the largest finite value, and the other two give whichever lies in their direction.
+/// On overflow the three directions to nearest and `AwayFromZero` give an infinity, `TowardZero`
+/// and `ToOdd` give the largest finite value, and the other two give whichever lies in their
+/// direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Rounding {
     /// The nearer neighbour; on a tie, the one with an even significand.
@@ -41,7 +42,8 @@ impl Rounding {
         Self::ToOdd,
     ];
 
-    /// Tells whether an overflow goes past the largest finite value, as an odd magnitude past a midpoint does.
+    /// Tells whether an overflow goes past the largest finite value, as an odd magnitude past a
+    /// midpoint does.
     #[inline]
     pub(crate) fn overflows_outward(self, negative: bool) -> bool {
         self.rounds_up(negative, true, u64::MAX)
@@ -53,7 +55,8 @@ impl Rounding {
     pub(crate) fn rounds_up(self, negative: bool, odd: bool, rest: u64) -> bool {
         const ANY: u64 = 0;
         const NEVER: u64 = u64::MAX;
-        // The largest rest that rounds down: positive even, positive odd, negative even, negative odd.
+        // The largest rest that rounds down: positive even, positive odd, negative even, negative
+        // odd.
         const LIMITS: [[u64; 4]; 8] = [
             [HALF, HALF - 1, HALF, HALF - 1],
             [HALF - 1; 4],

@@ -35,15 +35,16 @@ macro_rules! operations {
         #[must_use]
         #[inline]
         pub fn $method<B: Bits, H: Behavior>(&self, $($operand: B,)* behavior: H) -> (B, Flags) {
-            self.compute::<{ Arithmetic::$operation as u8 }, B, H>($operands, behavior.resolve::<mode::Ieee>().borrow())
+            let env = behavior.resolve::<mode::Ieee>();
+            self.compute::<{ Arithmetic::$operation as u8 }, B, H>($operands, env.borrow())
         }
     )*};
 }
 
 /// # Arithmetic at run time
 ///
-/// These take encodings in any [`Bits`] type that is wide enough, and panic if it is not. Bits above the
-/// width are ignored, and a [`Rounding`](crate::Rounding) changes [`Env::IEEE`]. The
+/// These take encodings in any [`Bits`] type that is wide enough, and panic if it is not. Bits
+/// above the width are ignored, and a [`Rounding`](crate::Rounding) changes [`Env::IEEE`]. The
 /// [`catalogue`](crate::catalogue) has every other operation.
 ///
 /// ```
@@ -94,7 +95,8 @@ impl BinaryFormat {
                 (B::from_word(word), flags)
             }};
         }
-        // The commonest formats have code of their own. The sizes are constants, so a narrow `B` compiles no long word.
+        // The commonest formats have code of their own. The sizes are constants, so a narrow `B`
+        // compiles no long word.
         match *self {
             F16::FORMAT => on!(F16::ENGINE),
             F32::FORMAT if const { size_of::<B>() >= 4 } => on!(F32::ENGINE),

@@ -103,7 +103,8 @@ storage! {
 /// The width of an exponent field, as a type.
 pub struct ExponentBits<const E: u32>;
 
-/// Chooses the word of a format. An exponent field of `HEADROOM` bits or more is itself the headroom.
+/// Chooses the word of a format. An exponent field of `HEADROOM` bits or more is itself the
+/// headroom.
 #[diagnostic::on_unimplemented(message = "a binary format has 2 to 28 exponent bits")]
 pub trait ChoosesWord {
     type Word<S: Storage>: Word;

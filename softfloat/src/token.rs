@@ -5,7 +5,8 @@ use core::ops::{Add, Div, Mul, Sub};
 
 use crate::host;
 
-/// Whether a type computes on the host's floating-point unit. See [`Float::host_path`](crate::Float::host_path).
+/// Whether a type computes on the host's floating-point unit. See
+/// [`Float::host_path`](crate::Float::host_path).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HostPath {
     /// It does, wherever that is faster than the engine.
@@ -20,7 +21,8 @@ pub enum HostPath {
 
 mod sealed {
     pub trait Sealed: Copy {
-        /// Returns the value, in such a way that no use of it can move above the check of the state.
+        /// Returns the value, in such a way that no use of it can move above the check of the
+        /// state.
         fn pinned(self) -> Self;
         fn root(self) -> Self;
         fn convert(integer: i64) -> Self;
@@ -64,9 +66,10 @@ host_floats!(f32 pin_f32 sqrt_f32, f64 pin_f64 sqrt_f64);
 
 /// Evidence that this thread's floating-point unit is in its default state.
 ///
-/// With a token, an operation on native floats is the bare instruction, and gives the bits of the engine
-/// under any preset. A NaN is the exception, since its sign and payload would be the host's: it is withheld,
-/// and the caller repeats the steps with [`Float`](crate::Float). The host's sticky flags may be set.
+/// With a token, an operation on native floats is the bare instruction, and gives the bits of the
+/// engine under any preset. A NaN is the exception, since its sign and payload would be the host's:
+/// it is withheld, and the caller repeats the steps with [`Float`](crate::Float). The host's sticky
+/// flags may be set.
 ///
 /// A token cannot leave its thread. If other code changes the state of the unit, acquire a new one.
 ///
@@ -86,8 +89,8 @@ host_floats!(f32 pin_f32 sqrt_f32, f64 pin_f64 sqrt_f64);
 pub struct HostToken(PhantomData<*const ()>);
 
 impl HostToken {
-    /// Returns a token if the build has host paths, and the unit rounds ties to even, flushes nothing and
-    /// masks every exception.
+    /// Returns a token if the build has host paths, and the unit rounds ties to even, flushes
+    /// nothing and masks every exception.
     #[must_use]
     #[inline]
     pub fn acquire() -> Option<Self> {
@@ -131,8 +134,8 @@ impl HostToken {
     }
 }
 
-/// A value in a chain of host operations, each rounded to nearest with ties to even. A NaN at any step
-/// reaches the end, so one [`check`](Self::check) serves the whole chain.
+/// A value in a chain of host operations, each rounded to nearest with ties to even. A NaN at any
+/// step reaches the end, so one [`check`](Self::check) serves the whole chain.
 #[derive(Clone, Copy, Debug)]
 pub struct Unchecked<T>(T, HostToken);
 

@@ -129,7 +129,8 @@ fn arithmetic<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
             checker.check(stringify!($method).trim_end_matches("_with"), two, &[Value::Truth(holds)], flags);
         )*};
     }
-    predicates!(equal_quiet_with less_quiet_with less_equal_quiet_with equal_signaling_with less_signaling_with less_equal_signaling_with);
+    predicates!(equal_quiet_with less_quiet_with less_equal_quiet_with
+        equal_signaling_with less_signaling_with less_equal_signaling_with);
     checker.check(
         "total_cmp",
         two,
@@ -295,7 +296,8 @@ fn text<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
     }
 }
 
-/// The typed interface has a word for each length, and the catalogue has few, so this compares them too.
+/// The typed interface has a word for each length, and the catalogue has few, so this compares them
+/// too.
 fn agrees<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(_: Float<S, W, M>) {
     let (format, mut random) = (Float::<S, W, M>::FORMAT, Random(W as u64));
     let mut checker =

@@ -5,7 +5,8 @@ use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::{Divisor, LONGEST_STEP, Uint, Widest, Word, rare};
 use crate::{Env, Flags, FusedNanOrder, InvalidProduct, Rounding};
 
-/// The operations that a floating-point unit has too. Each reads as many of three operands as it needs.
+/// The operations that a floating-point unit has too. Each reads as many of three operands as it
+/// needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
     Add,
@@ -26,11 +27,13 @@ impl<U: Uint> Unpacked<U> {
     /// significant bits, which is at least 4 fewer than the word has.
     #[inline(always)]
     fn plus_smaller(self, other: Self, length: u32) -> Option<Self> {
-        // The sum is formed one place down, to leave room for a carry. Bits are lost only at a distance
-        // at which at most one leading bit cancels, so the sticky bit stays below the rounding bit.
+        // The sum is formed one place down, to leave room for a carry. Bits are lost only at a
+        // distance at which at most one leading bit cancels, so the sticky bit stays below the
+        // rounding bit.
         let distance = (self.exponent - other.exponent) as u32 + 1;
         let aligned = if 2 * length + 4 <= U::BITS {
-            // There is room for the whole addend below the rounding bit, where it acts as a sticky bit.
+            // There is room for the whole addend below the rounding bit, where it acts as a sticky
+            // bit.
             other.significand >> distance.min(U::BITS - length)
         } else {
             other.significand.shr_sticky(distance)
@@ -98,11 +101,13 @@ impl<W: Word> Unpacked<W> {
             let (dividend, divisor) = (dividend.top::<u128>(), divisor.top::<u64>());
             let quotient = crate::host::divide(dividend, divisor);
             let remainder = dividend.limb(0).wrapping_sub(quotient.wrapping_mul(divisor));
-            // One more bit and a sticky bit follow from the remainder, which is never half the divisor.
+            // One more bit and a sticky bit follow from the remainder, which is never half the
+            // divisor.
             let rest = u64::from(remainder > divisor / 2) << 63 | u64::from(remainder != 0);
             u128::from_limbs([rest, quotient]).top()
         } else {
-            // Equal steps give the precision and a rounding bit, with fewer bits over than there are steps.
+            // Equal steps give the precision and a rounding bit, with fewer bits over than there
+            // are steps.
             let steps = (precision + 1).div_ceil(LONGEST_STEP);
             let step = (precision + 1).div_ceil(steps);
             let divisor = Divisor::new(divisor);
@@ -136,12 +141,12 @@ impl<W: Word> Unpacked<W> {
         Some(self.times_exactly(factor).plus(addend.resize(), 2 * precision)?.resize())
     }
 
-    /// As [`times_plus`](Self::times_plus), for long words. The product stays where it is in memory, and only the
-    /// addend is shifted.
+    /// As [`times_plus`](Self::times_plus), for long words. The product stays where it is in
+    /// memory, and only the addend is shifted.
     #[inline(never)]
     fn times_plus_in_place(self, factor: Self, addend: Self) -> Option<Self> {
-        // There is room for the addend, and a limb between them, on each side of the product. An addend that is
-        // further out than that rounds the same.
+        // There is room for the addend, and a limb between them, on each side of the product. An
+        // addend that is further out than that rounds the same.
         let (length, mut limbs) = (W::LIMBS, [0; 4 * Widest::LIMBS + 3]);
         let product = self.significand.full_product(factor.significand).to_limbs();
         limbs[length + 1..3 * length + 1].copy_from_slice(product.as_ref());
@@ -342,7 +347,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
                 env,
             )
         } else {
-            // One term is a zero or an infinity, so a product that carries a sticky bit is never added to.
+            // One term is a zero or an infinity, so a product that carries a sticky bit is never
+            // added to.
             let sum = left
                 .times(right, self.precision())
                 .and_then(|product| product.plus(addend, self.precision(), env));

@@ -38,7 +38,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
                     error.map(Unpacked::resize)
                 }
                 (Finite(left), Finite(right)) => {
-                    // Both steps are exact when the operand with the larger exponent goes first (Dekker).
+                    // Both steps are exact when the operand with the larger exponent goes first
+                    // (Dekker).
                     let (large, small) =
                         if left.exponent >= right.exponent { (left, right) } else { (right, left) };
                     let lost = large.plus(self.unpack(head).negated(), precision);

@@ -96,7 +96,8 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         )
     }
 
-    /// For common operands, returns keys that are equal when they are and, with `ordered`, in the same order.
+    /// For common operands, returns keys that are equal when they are and, with `ordered`, in the
+    /// same order.
     #[inline(always)]
     fn keys(self, left: W, right: W, ordered: bool, env: &Env) -> Option<(W, W, Flags)> {
         if W::LIMBS > 1 || self.format().specials != Specials::Ieee {

@@ -43,8 +43,8 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         bits & W::ones(self.format().width - 1)
     }
 
-    /// Tells whether an encoding is normal and has an exponent field that no special value has. Only
-    /// the top binade of a format without infinities is normal and not ordinary.
+    /// Tells whether an encoding is normal and has an exponent field that no special value has.
+    /// Only the top binade of a format without infinities is normal and not ordinary.
     #[inline]
     pub fn is_ordinary(self, bits: W) -> bool {
         let supported = !self.format().stores_integer_bit() || bits.has_bit(self.precision() - 1);
@@ -110,7 +110,8 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         }
     }
 
-    /// Returns the significand of a finite encoding as an integer, and the exponent of its last place.
+    /// Returns the significand of a finite encoding as an integer, and the exponent of its last
+    /// place.
     #[inline]
     pub fn integer_form(self, bits: W) -> (W, i32) {
         let (field, last) = (self.exponent_field(bits), self.precision() - 1);
@@ -126,8 +127,8 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         Unpacked::normalize(self.sign_bit(bits), significand, scale)
     }
 
-    /// Returns the *rank* of a supported encoding: the count of the magnitudes below its own. This is
-    /// the encoding without its sign and without any stored integer bit.
+    /// Returns the *rank* of a supported encoding: the count of the magnitudes below its own. This
+    /// is the encoding without its sign and without any stored integer bit.
     #[inline]
     pub fn rank(self, bits: W) -> W {
         if !self.format().stores_integer_bit() {
@@ -137,15 +138,17 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         binade.field_at(self.precision() - 1).wrapping_add(bits & W::ones(self.precision()))
     }
 
-    /// Returns the rank of a significand in the binade of `exponent`. Its integer bit adds one to the
-    /// exponent field, so that a subnormal needs no other treatment, nor does a carry from rounding.
+    /// Returns the rank of a significand in the binade of `exponent`. Its integer bit adds one to
+    /// the exponent field, so that a subnormal needs no other treatment, nor does a carry from
+    /// rounding.
     #[inline]
     pub fn rank_of(self, exponent: i32, significand: W) -> W {
         let binade = W::from_u64(((exponent - self.format().emin) as u32).into());
         binade.field_at(self.precision() - 1).wrapping_add(significand)
     }
 
-    /// Returns the canonical encoding of a rank, which must not be that of a -0 that the format lacks.
+    /// Returns the canonical encoding of a rank, which must not be that of a -0 that the format
+    /// lacks.
     #[inline]
     pub fn pack(self, negative: bool, rank: W) -> W {
         if !self.format().stores_integer_bit() {
@@ -181,8 +184,8 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         self.rank_of(self.format().emax, full >> cut << cut)
     }
 
-    /// Returns the encoding that follows the largest finite one: an infinity, or else a NaN, or else
-    /// the largest finite one again.
+    /// Returns the encoding that follows the largest finite one: an infinity, or else a NaN, or
+    /// else the largest finite one again.
     #[inline]
     pub fn beyond_finite(self, negative: bool) -> W {
         let largest = self.largest_rank(self.precision());

@@ -76,8 +76,8 @@ impl<L: Layout> Engine<L> {
     }
 }
 
-/// Copies the outcome of a call a limb at a time. Where the inline path and a call meet, the compiler would
-/// otherwise send both through the memory of the call's result.
+/// Copies the outcome of a call a limb at a time. Where the inline path and a call meet, the
+/// compiler would otherwise send both through the memory of the call's result.
 #[inline(always)]
 pub(crate) fn from_call<W: Uint>((word, flags): (W, Flags)) -> (W, Flags) {
     (word.resize(), flags)

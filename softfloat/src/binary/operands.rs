@@ -6,7 +6,8 @@ use crate::{Class, Env, Flags, NanPropagation};
 
 /// An operand that is not a NaN. A zero and an infinity hold their sign.
 #[derive(Clone, Copy, Debug)]
-#[repr(u8)] // Keeps a sign from sharing its bytes with a significand, which would then not stay in a register.
+// Otherwise a sign shares its bytes with a significand, which then does not stay in a register.
+#[repr(u8)]
 pub(crate) enum Number<W> {
     Zero(bool),
     Finite(Unpacked<W>),

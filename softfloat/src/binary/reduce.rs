@@ -1,8 +1,8 @@
 //! Sums that round once, and scaled products (§14.9).
 //!
-//! An exact sum can span 2^29 bits, so it is gathered through a window that moves down from the largest
-//! term. One pass covers the whole range of binary64. The window stops as soon as the terms below it
-//! can no longer change the rounding.
+//! An exact sum can span 2^29 bits, so it is gathered through a window that moves down from the
+//! largest term. One pass covers the whole range of binary64. The window stops as soon as the terms
+//! below it can no longer change the rounding.
 
 use super::Number::{Finite, Infinite, Zero};
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked};
@@ -108,8 +108,8 @@ fn exact_sum<W: Word>(
     if length == 0 {
         return None;
     }
-    // The head is the total to the nearest of `places` bits. All else is less than one of its units,
-    // so only the sign of that is needed.
+    // The head is the total to the nearest of `places` bits. All else is less than one of its
+    // units, so only the sign of that is needed.
     let cut = (length - places).max(0) as u32;
     let head =
         if cut == 0 { magnitude } else { magnitude.wrapping_add(Total::bit(cut - 1)) >> cut };
@@ -124,7 +124,8 @@ fn exact_sum<W: Word>(
 }
 
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
-    /// Returns a term, which is exact unless it is a sum or a difference, or `None` if it is invalid.
+    /// Returns a term, which is exact unless it is a sum or a difference, or `None` if it is
+    /// invalid.
     #[inline]
     fn term(
         self,

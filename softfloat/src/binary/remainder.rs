@@ -7,7 +7,8 @@ use super::{Engine, Layout, Number, Unpacked, from_call};
 use crate::word::{Divisor, LONGEST_STEP, Uint, Word};
 use crate::{Env, Flags};
 
-/// Returns the quotient modulo 2^64 and the remainder of `value` × 2^`distance`, for a `value` below the divisor.
+/// Returns the quotient modulo 2^64 and the remainder of `value` × 2^`distance`, for a `value`
+/// below the divisor.
 #[inline(always)]
 fn long_division<W: Word>(mut value: W, mut distance: u32, divisor: W) -> (u64, W) {
     let (mut quotient, divisor) = (0, Divisor::new(divisor));
@@ -48,8 +49,8 @@ impl<W: Word> Unpacked<W> {
     /// rounded toward zero, or with `nearest`, to the nearest integer with ties to even.
     #[inline(always)]
     fn remainder(self, other: Self, nearest: bool) -> (Number<W>, u64) {
-        // With the dividend halved, `rest` starts below the divisor, and is in units of its last bit. A dividend
-        // below half the divisor keeps its own units, and is its own remainder.
+        // With the dividend halved, `rest` starts below the divisor, and is in units of its last
+        // bit. A dividend below half the divisor keeps its own units, and is its own remainder.
         let (gap, divisor, mut rest) =
             (self.exponent - other.exponent + 1, other.significand, self.significand >> 1);
         let mut distance = select_unpredictable(gap < 0, 0, gap as u32);
@@ -58,7 +59,8 @@ impl<W: Word> Unpacked<W> {
             (rest, distance) = (shift_modulo(rest, distance - 64, divisor), 64);
         }
         let (quotient, rest) = long_division(rest, distance, divisor);
-        // The lowest bit of `rest` is clear, so adding the parity of the quotient only breaks a tie.
+        // The lowest bit of `rest` is clear, so adding the parity of the quotient only breaks a
+        // tie.
         let beyond =
             nearest & (gap >= 0) & (divisor >> 1).is_below(rest | W::from_u64(quotient & 1));
         let rest = W::select(beyond, divisor.wrapping_sub(rest), rest);

@@ -14,7 +14,8 @@ pub(crate) struct Rounded<W> {
 }
 
 impl<W: Uint> Unpacked<W> {
-    /// Rounds to the leading `places` bits, of which there are at least 1 and fewer than a word has.
+    /// Rounds to the leading `places` bits, of which there are at least 1 and fewer than a word
+    /// has.
     #[inline(always)]
     pub fn round_to(self, places: u32, rounding: Rounding) -> Rounded<W> {
         self.finish(

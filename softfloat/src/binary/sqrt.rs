@@ -1,15 +1,17 @@
 //! The square root (§14.1).
 //!
-//! For a radicand `x` in [1, 4), a table and at most one Newton step give `r`, close to 1/√x. Then `x·r`
-//! is the first part of the root, and each further part is `r` times the exact residual. The root is
-//! kept within one unit of the truth, on either side, so the sign of the last residual settles it.
+//! For a radicand `x` in [1, 4), a table and at most one Newton step give `r`, close to 1/√x. Then
+//! `x·r` is the first part of the root, and each further part is `r` times the exact residual. The
+//! root is kept within one unit of the truth, on either side, so the sign of the last residual
+//! settles it.
 
 use super::Number::{Finite, Zero};
 use super::{Engine, Layout, Outcome, Unpacked, from_call};
 use crate::Env;
 use crate::word::{Uint, Word};
 
-/// On one piece of [1, 4), 2^63/√x is close to `start` - 2^24·t·(`slope` - t·`bend`/2^8), for t in [0, 1).
+/// On one piece of [1, 4), 2^63/√x is close to `start` - 2^24·t·(`slope` - t·`bend`/2^8), for t in
+/// [0, 1).
 #[derive(Clone, Copy)]
 struct Parabola {
     start: u64,
@@ -17,8 +19,8 @@ struct Parabola {
     bend: u32,
 }
 
-/// Parabolas through the ends and the middle of 256 equal pieces of [1, 2), and of 256 of [2, 4). Their
-/// relative error is below 2^-30.
+/// Parabolas through the ends and the middle of 256 equal pieces of [1, 2), and of 256 of [2, 4).
+/// Their relative error is below 2^-30.
 static INVERSE_ROOTS: [Parabola; 512] = {
     /// Returns 2^58/√x at a point, counted in halves of a piece from 0.
     const fn sample(half: usize, doubled: usize) -> u64 {
@@ -64,8 +66,8 @@ fn inverse_root(leading: u64, doubled: bool, radicand: u64, bits: u32) -> u64 {
     if bits <= 28 {
         return inverse;
     }
-    // A Newton step leaves 1.5 times the square of the error. It takes (x·r² - 1) × 2^64, which is small enough
-    // for the high bits to be left out.
+    // A Newton step leaves 1.5 times the square of the error. It takes (x·r² - 1) × 2^64, which is
+    // small enough for the high bits to be left out.
     let excess = (high_product(inverse, radicand).full_product(inverse) >> 60) as u64;
     inverse.wrapping_sub(times_inverse(excess, inverse) as u64)
 }
@@ -82,8 +84,8 @@ impl<W: Word> Root<W> {
     /// Appends `step` bits, at least 2 fewer than there are, and than `inverse` is good for.
     #[inline(always)]
     fn extended(self, step: u32, radicand: W, inverse: u64) -> Self {
-        // The residual is below 2^(length + 1) in magnitude, so its high bits can be left out. It is scaled to
-        // fill an `i64`.
+        // The residual is below 2^(length + 1) in magnitude, so its high bits can be left out. It
+        // is scaled to fill an `i64`.
         let window = |word: W, position: u32| word.top::<W::Extended>().window(position + 3);
         let residual =
             window(radicand, W::BITS - self.length).wrapping_sub(window(self.square, self.length));

@@ -36,8 +36,8 @@ pub const PRESETS: [(&str, Env); 8] = [
 
 type Change = fn(&mut Env);
 
-/// The word for each value of a field that some preset lacks, with the change that it makes. Beside these
-/// there is `precision=BITS`.
+/// The word for each value of a field that some preset lacks, with the change that it makes. Beside
+/// these there is `precision=BITS`.
 pub const OPTIONS: [(&str, Change); 28] = [
     ("ftz", |env| env.flush_to_zero = true),
     ("daz", |env| env.denormals_are_zero = true),
@@ -75,8 +75,9 @@ fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
 
 /// Reads a direction and then, after commas, at most one preset and any options.
 ///
-/// The options change the preset, or else [`Env::IEEE`], from left to right, wherever the preset stands. The
-/// word `all_flags` is allowed and changes nothing: it concerns only the reply of the protocol.
+/// The options change the preset, or else [`Env::IEEE`], from left to right, wherever the preset
+/// stands. The word `all_flags` is allowed and changes nothing: it concerns only the reply of the
+/// protocol.
 ///
 /// # Errors
 ///
@@ -99,7 +100,8 @@ pub fn parse_behavior(text: &str) -> Result<Env, Error> {
     Ok(env.with_rounding(rounding))
 }
 
-/// Displays a behaviour in the fewest words that [`parse_behavior`] reads back, always with a preset.
+/// Displays a behaviour in the fewest words that [`parse_behavior`] reads back, always with a
+/// preset.
 ///
 /// ```
 /// use binade_softfloat::{Env, catalogue::BehaviorWords};

@@ -9,9 +9,10 @@ use crate::{BinaryFormat, IntegerFormat, Packed, Specials};
 
 /// Any format that an operation takes or gives.
 ///
-/// It parses from and displays as a name: an alias in lower case (`f32`, `f8e4m3fn`); `e8m0`, `uf11` or `uf10`;
-/// `i` or `u` and a width up to 512; or `b`, a width, `e` and the exponent bits, then nothing for the
-/// specials of IEEE 754, or `_noinf`, `_fnuz`, `_b11fnuz`, `_finite` or `_x87` (`b24e7`, `b12e3_noinf`).
+/// It parses from and displays as a name: an alias in lower case (`f32`, `f8e4m3fn`); `e8m0`,
+/// `uf11` or `uf10`; `i` or `u` and a width up to 512; or `b`, a width, `e` and the exponent bits,
+/// then nothing for the specials of IEEE 754, or `_noinf`, `_fnuz`, `_b11fnuz`, `_finite` or `_x87`
+/// (`b24e7`, `b12e3_noinf`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     /// A binary floating-point format.
@@ -59,7 +60,8 @@ const INTEGERS: [[&str; 2]; 7] = [
 ];
 
 impl Format {
-    /// Lists the formats that have names: the binary ones, the packed ones, and integers of 8 to 512 bits.
+    /// Lists the formats that have names: the binary ones, the packed ones, and integers of 8 to
+    /// 512 bits.
     pub fn named() -> impl Iterator<Item = (&'static str, Self)> + Clone {
         let integers = INTEGERS.into_iter().enumerate().flat_map(|(index, names)| {
             [false, true].map(|signed| {

@@ -1,7 +1,7 @@
 //! Every format and operation, as data, for programs that choose them at run time.
 //!
-//! The names are those of the line protocol. Each operation is the [`Float`](crate::Float) method of the same
-//! name, whose documentation has its rule.
+//! The names are those of the line protocol. Each operation is the [`Float`](crate::Float) method
+//! of the same name, whose documentation has its rule.
 //!
 //! ```
 //! use binade_softfloat::catalogue::{Call, Encoded, Format, Value, parse_behavior};
@@ -81,7 +81,8 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
-/// An operation in a format to which it applies. It displays as the name that the protocol gives it.
+/// An operation in a format to which it applies. It displays as the name that the protocol gives
+/// it.
 #[derive(Clone, Copy, Debug)]
 pub struct Call {
     operation: &'static Operation,
@@ -90,7 +91,8 @@ pub struct Call {
 }
 
 impl Call {
-    /// Finds an operation by its name in the protocol: its own, or `to_` and a format for a conversion.
+    /// Finds an operation by its name in the protocol: its own, or `to_` and a format for a
+    /// conversion.
     ///
     /// # Errors
     ///

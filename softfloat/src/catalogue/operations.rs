@@ -6,15 +6,18 @@ use crate::binary::{Arithmetic, MinMax, Term};
 
 /// One entry of the catalogue. A [`Call`](super::Call) runs it.
 ///
-/// The operands and results are those of the method of the same name, in order, with these points to note.
+/// The operands and results are those of the method of the same name, in order, with these points
+/// to note.
 ///
 /// - `round` takes the sign, exponent, significand and sticky bit of an [`Exact`](crate::Exact).
-/// - `decode` gives the class, the sign, and then the exponent and significand of a finite value, 0 and the
-///   payload of a NaN, or two zeros.
-/// - A conversion to an integer type gives [`ToInt::or_invalid`](crate::ToInt::or_invalid) under the behaviour.
+/// - `decode` gives the class, the sign, and then the exponent and significand of a finite value, 0
+///   and the payload of a NaN, or two zeros.
+/// - A conversion to an integer type gives [`ToInt::or_invalid`](crate::ToInt::or_invalid) under
+///   the behaviour.
 /// - `total_cmp` and `total_cmp_magnitude` read [`Env::total_order`](crate::Env::total_order).
-/// - `print` and its kin write a [`Notation`](crate::Notation): `Shortest` with ties to even, `Fixed`,
-///   `Scientific`, `Exact` and `Hex`. The second and third take a number of places, and use the direction.
+/// - `print` and its kin write a [`Notation`](crate::Notation): `Shortest` with ties to even,
+///   `Fixed`, `Scientific`, `Exact` and `Hex`. The second and third take a number of places, and
+///   use the direction.
 #[derive(Debug)]
 pub struct Operation {
     /// The name of the method. The protocol uses it too, except for a conversion.

@@ -97,14 +97,18 @@ impl Call {
     fn convert(&self, operand: &Encoded, env: &Env) -> Result<Outcome, Error> {
         Ok(match (&self.format, &self.target) {
             (Format::Binary(source), Format::Binary(target)) => in_word!([source, target], W => {
-                single(Chosen::<W>::engine(source).convert(operand.word(), Chosen::<W>::engine(target), env))
+                let target = Chosen::<W>::engine(target);
+                single(Chosen::<W>::engine(source).convert(operand.word(), target, env))
             }),
             (Format::Binary(source), &Format::Integer(integer)) => in_word!([source], W => {
-                let (outcome, flags) = Chosen::<W>::engine(source).to_int::<Widest>(operand.word(), integer, env);
-                single((integer.settle(outcome, env.invalid_integer) & Widest::ones(integer.width), flags))
+                let source = Chosen::<W>::engine(source);
+                let (outcome, flags) = source.to_int::<Widest>(operand.word(), integer, env);
+                let bits = integer.settle(outcome, env.invalid_integer);
+                single((bits & Widest::ones(integer.width), flags))
             }),
             (&Format::Integer(integer), Format::Binary(target)) => in_word!([target], W => {
-                single(Chosen::<W>::engine(target).convert_integer(operand.word::<Widest>(), integer, env))
+                let bits: Widest = operand.word();
+                single(Chosen::<W>::engine(target).convert_integer(bits, integer, env))
             }),
             (Format::Binary(source), Format::Packed(packed)) => {
                 let (code, flags) =

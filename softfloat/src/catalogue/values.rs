@@ -116,7 +116,8 @@ pub const CLASSES: [(&str, Class); 7] = [
     ("unsupported_encoding", Class::Unsupported),
 ];
 
-/// A value that is yet to be written. It displays as [`Float::display`](crate::Float::display) does.
+/// A value that is yet to be written. It displays as [`Float::display`](crate::Float::display)
+/// does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Printed {
     /// The format of `bits`.
@@ -178,8 +179,8 @@ impl Value<'_> {
         }
     }
 
-    /// Displays the value as the protocol spells it, with encodings of `width` bits. A natural number has no
-    /// leading zeros, and a slice is joined by commas, or is `-` if it is empty.
+    /// Displays the value as the protocol spells it, with encodings of `width` bits. A natural
+    /// number has no leading zeros, and a slice is joined by commas, or is `-` if it is empty.
     #[must_use]
     pub fn spelled(&self, width: u32) -> impl fmt::Display {
         fn word<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {

@@ -38,8 +38,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::compute_with(operation, [a, b, c], EngineOnly(M::default())).0
     }
 
-    /// Tells whether arithmetic in this type uses the host's floating-point unit on this thread, and if not,
-    /// why. The answer affects only speed.
+    /// Tells whether arithmetic in this type uses the host's floating-point unit on this thread,
+    /// and if not, why. The answer affects only speed.
     ///
     /// ```
     /// use binade_softfloat::{F128, HostPath};
@@ -53,16 +53,17 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Returns the sum, rounded once (14.1:1).
     ///
-    /// Infinities of opposite sign are invalid. Zeros of one sign give that zero, and any other sum that
-    /// is exactly zero is +0, or -0 when rounding toward negative. A sum with a zero is rounded like any
-    /// other, so it can be flushed, or cut to a limited precision.
+    /// Infinities of opposite sign are invalid. Zeros of one sign give that zero, and any other sum
+    /// that is exactly zero is +0, or -0 when rounding toward negative. A sum with a zero is
+    /// rounded like any other, so it can be flushed, or cut to a limited precision.
     #[must_use]
     #[inline(always)]
     pub fn add_with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
         Self::compute_with(Arithmetic::Add, [self, other, other], behavior)
     }
 
-    /// Returns the sum of `self` and the negation of `other`, except that a NaN keeps its sign (14.1:2).
+    /// Returns the sum of `self` and the negation of `other`, except that a NaN keeps its sign
+    /// (14.1:2).
     #[must_use]
     #[inline(always)]
     pub fn sub_with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
@@ -86,8 +87,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::compute_with(Arithmetic::Div, [self, other, other], behavior)
     }
 
-    /// Returns the square root, rounded once (14.1:5). The root of -0 is -0, and that of a value below
-    /// zero is invalid.
+    /// Returns the square root, rounded once (14.1:5). The root of -0 is -0, and that of a value
+    /// below zero is invalid.
     #[must_use]
     #[inline(always)]
     pub fn sqrt_with(self, behavior: impl Behavior) -> (Self, Flags) {
@@ -103,10 +104,11 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Returns `self` × `factor` + `addend`, rounded once (14.1:6).
     ///
-    /// The exact product is added as by [`add_with`](Self::add_with). NaN operands are taken in the order
-    /// of [`NanRule::fused_order`](crate::NanRule::fused_order). A zero times an infinity is invalid, but
-    /// beside a quiet NaN addend [`NanRule::invalid_product`](crate::NanRule::invalid_product) decides,
-    /// and a signaling one propagates as usual.
+    /// The exact product is added as by [`add_with`](Self::add_with). NaN operands are taken in the
+    /// order of [`NanRule::fused_order`](crate::NanRule::fused_order). A zero times an infinity is
+    /// invalid, but beside a quiet NaN addend
+    /// [`NanRule::invalid_product`](crate::NanRule::invalid_product) decides, and a signaling one
+    /// propagates as usual.
     ///
     /// ```
     /// use binade_softfloat::F64;
@@ -141,11 +143,12 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         ((Self::from_word(word), quotient), flags)
     }
 
-    /// Returns `self` - n × `other`, where n is the integer nearest the quotient, ties to even (14.2:1).
+    /// Returns `self` - n × `other`, where n is the integer nearest the quotient, ties to even
+    /// (14.2:1).
     ///
-    /// An infinite `self` or a zero `other` is invalid. A finite `self` by an infinity is `self`. A zero
-    /// result has the sign of `self`. The result is exact and ignores the direction and any limit on
-    /// precision, but a subnormal one raises `TINY` and can be flushed.
+    /// An infinite `self` or a zero `other` is invalid. A finite `self` by an infinity is `self`. A
+    /// zero result has the sign of `self`. The result is exact and ignores the direction and any
+    /// limit on precision, but a subnormal one raises `TINY` and can be flushed.
     #[must_use]
     #[inline]
     pub fn remainder_with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
@@ -160,8 +163,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         self.remainder_with(other, M::default()).0
     }
 
-    /// As [`remainder_with`](Self::remainder_with), with n rounded toward zero (14.2:2). This is the
-    /// `fmod` of C, and the operator `%`.
+    /// As [`remainder_with`](Self::remainder_with), with n rounded toward zero (14.2:2). This is
+    /// the `fmod` of C, and the operator `%`.
     #[must_use]
     #[inline]
     pub fn truncated_remainder_with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
@@ -176,8 +179,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         self.truncated_remainder_with(other, M::default()).0
     }
 
-    /// As [`remainder_with`](Self::remainder_with), with the low 64 bits of the magnitude of n, or 0
-    /// unless both operands are finite and not zero (14.2:3). FPREM1 reports the low three.
+    /// As [`remainder_with`](Self::remainder_with), with the low 64 bits of the magnitude of n, or
+    /// 0 unless both operands are finite and not zero (14.2:3). FPREM1 reports the low three.
     ///
     /// ```
     /// use binade_softfloat::{Env, F80};
@@ -195,8 +198,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         self.divide_exactly(other, true, behavior.resolve::<M>().borrow())
     }
 
-    /// As [`remainder_quotient_with`](Self::remainder_quotient_with), with n rounded toward zero, as
-    /// FPREM has it (14.2:3).
+    /// As [`remainder_quotient_with`](Self::remainder_quotient_with), with n rounded toward zero,
+    /// as FPREM has it (14.2:3).
     #[must_use]
     #[inline]
     pub fn truncated_remainder_quotient_with(
@@ -209,7 +212,10 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 }
 
 macro_rules! operators {
-    ($($operator:ident $method:ident $assign:ident $assign_method:ident: |$left:ident, $right:ident| $result:expr;)*) => {$(
+    ($(
+        $operator:ident $method:ident $assign:ident $assign_method:ident:
+        |$left:ident, $right:ident| $result:expr;
+    )*) => {$(
         impl<S: Standard<W>, const W: usize, M: Mode> ops::$operator for Float<S, W, M> {
             type Output = Self;
 

@@ -9,8 +9,9 @@ use crate::{Behavior, Flags, Float, Mode, Standard, TotalOrder};
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// Compares by value, with -0 equal to +0 (14.3:1).
     ///
-    /// The result is `None`, unordered, if an operand is a NaN or is unsupported. A signaling NaN or an
-    /// unsupported operand raises `INVALID`. Every quiet predicate of IEEE 754 is a test of this result.
+    /// The result is `None`, unordered, if an operand is a NaN or is unsupported. A signaling NaN
+    /// or an unsupported operand raises `INVALID`. Every quiet predicate of IEEE 754 is a test of
+    /// this result.
     #[must_use]
     #[inline(always)]
     pub fn compare_quiet_with(
@@ -28,8 +29,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         self.compare_quiet_with(other, M::default()).0
     }
 
-    /// As [`compare_quiet_with`](Self::compare_quiet_with), but any unordered result raises `INVALID`
-    /// (14.3:2).
+    /// As [`compare_quiet_with`](Self::compare_quiet_with), but any unordered result raises
+    /// `INVALID` (14.3:2).
     #[must_use]
     #[inline(always)]
     pub fn compare_signaling_with(
@@ -42,11 +43,12 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Orders any two encodings as the `totalOrder` of IEEE 754 does (14.3:4).
     ///
-    /// Negative encodings come before positive ones. Of two positive ones the smaller bits come first,
-    /// so the signaling NaNs follow infinity and the quiet ones follow those; negative ones are in the
-    /// reverse order. Unsupported encodings take their place by their bits too. An x87 pseudo-denormal
-    /// takes the place of the normal encoding of its value, and `twins` orders those two. The one NaN
-    /// of a format without -0 comes last. There are no flags, and subnormals are never read as zeros.
+    /// Negative encodings come before positive ones. Of two positive ones the smaller bits come
+    /// first, so the signaling NaNs follow infinity and the quiet ones follow those; negative ones
+    /// are in the reverse order. Unsupported encodings take their place by their bits too. An x87
+    /// pseudo-denormal takes the place of the normal encoding of its value, and `twins` orders
+    /// those two. The one NaN of a format without -0 comes last. There are no flags, and subnormals
+    /// are never read as zeros.
     #[must_use]
     #[inline]
     pub fn total_cmp_with(self, other: Self, twins: TotalOrder) -> Ordering {
@@ -71,11 +73,13 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 macro_rules! predicates {
     ($($name:ident $relation:literal $compare:literal = $signaling:literal, $accepts:expr;)*) => {
         impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {$(
-            #[doc = concat!("Tells whether [`", $compare, "`](Self::", $compare, ") finds `self` ", $relation, " `other`, with its flags (14.3:3).")]
+            #[doc = concat!("Tells whether `self` is ", $relation, " `other` (14.3:3), with the")]
+            #[doc = concat!("flags of [`", $compare, "`](Self::", $compare, ").")]
             #[must_use]
             #[inline(always)]
             pub fn $name(self, other: Self, behavior: impl Behavior) -> (bool, Flags) {
-                Self::ENGINE.test(self.word(), other.word(), $signaling, $accepts, behavior.resolve::<M>().borrow())
+                let env = behavior.resolve::<M>();
+                Self::ENGINE.test(self.word(), other.word(), $signaling, $accepts, env.borrow())
             }
         )*}
     };
@@ -93,16 +97,17 @@ macro_rules! min_max {
     ($($(#[$doc:meta])* $plain:ident $with:ident = $operation:expr;)*) => {
         /// # Minimum and maximum
         ///
-        /// In all of these -0 is below +0. A number that is chosen is returned as it was read: in its
-        /// canonical encoding, and as a zero if it is subnormal under denormals-are-zero. It is not rounded,
-        /// flushed or saturated. A signaling NaN always raises `INVALID`, and an unsupported operand gives
-        /// the default NaN with `INVALID`.
+        /// In all of these -0 is below +0. A number that is chosen is returned as it was read: in
+        /// its canonical encoding, and as a zero if it is subnormal under denormals-are-zero. It is
+        /// not rounded, flushed or saturated. A signaling NaN always raises `INVALID`, and an
+        /// unsupported operand gives the default NaN with `INVALID`.
         impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {$(
             $(#[$doc])*
             #[must_use]
             #[inline]
             pub fn $with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
-                Self::from_outcome(Self::ENGINE.min_max(self.word(), other.word(), $operation, behavior.resolve::<M>().borrow()))
+                let (left, right, env) = (self.word(), other.word(), behavior.resolve::<M>());
+                Self::from_outcome(Self::ENGINE.min_max(left, right, $operation, env.borrow()))
             }
 
             in_own_mode!($plain = $with(self, other: Self) -> Self;);
@@ -122,9 +127,11 @@ min_max! {
     minimum_magnitude minimum_magnitude_with = MinMax::MINIMUM.by_magnitude();
     /// Returns the operand of greater magnitude, or else [`maximum`](Self::maximum) (14.4:3).
     maximum_magnitude maximum_magnitude_with = MinMax::MINIMUM.reversed().by_magnitude();
-    /// Returns the operand of lesser magnitude, or else [`minimum_number`](Self::minimum_number) (14.4:4).
+    /// Returns the operand of lesser magnitude, or else [`minimum_number`](Self::minimum_number)
+    /// (14.4:4).
     minimum_magnitude_number minimum_magnitude_number_with = MinMax::MINIMUM_NUMBER.by_magnitude();
-    /// Returns the operand of greater magnitude, or else [`maximum_number`](Self::maximum_number) (14.4:4).
+    /// Returns the operand of greater magnitude, or else [`maximum_number`](Self::maximum_number)
+    /// (14.4:4).
     maximum_magnitude_number maximum_magnitude_number_with = MinMax::MINIMUM_NUMBER.reversed().by_magnitude();
     /// The `minNum` of 2008: the lesser operand, or the number beside a quiet NaN. Otherwise a NaN
     /// propagates (14.4:5).

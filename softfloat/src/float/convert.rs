@@ -10,10 +10,10 @@ use crate::{
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// Rounds to an integral value in the direction of the behaviour (14.5:1).
     ///
-    /// The sign is kept, that of a zero too. A result that differs from the operand raises `INEXACT`,
-    /// and `ROUNDED_UP` if it is larger; an instruction that does not report this should drop them. A
-    /// limit on precision is ignored. In the few formats whose largest value is not an integer, an
-    /// integer beyond it overflows as any result does.
+    /// The sign is kept, that of a zero too. A result that differs from the operand raises
+    /// `INEXACT`, and `ROUNDED_UP` if it is larger; an instruction that does not report this should
+    /// drop them. A limit on precision is ignored. In the few formats whose largest value is not an
+    /// integer, an integer beyond it overflows as any result does.
     #[must_use]
     #[inline(always)]
     pub fn round_to_integral_with(self, behavior: impl Behavior) -> (Self, Flags) {
@@ -38,10 +38,10 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Converts to any format, the same one included, with one rounding (14.6:1).
     ///
-    /// A NaN is made quiet, and keeps its sign and as many leading bits of its payload as fit, unless the
-    /// behaviour asks for the default NaN. A NaN into a format that has none gives +0 with `INVALID`. An
-    /// infinity into a format that has none raises `INVALID`, saturating or not. A [`Rounding`] changes
-    /// the mode of the target type.
+    /// A NaN is made quiet, and keeps its sign and as many leading bits of its payload as fit,
+    /// unless the behaviour asks for the default NaN. A NaN into a format that has none gives +0
+    /// with `INVALID`. An infinity into a format that has none raises `INVALID`, saturating or not.
+    /// A [`Rounding`] changes the mode of the target type.
     ///
     /// ```
     /// use binade_softfloat::{Env, F8E4M3Fn, F32};
@@ -66,8 +66,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Rounds to an integer in the direction of the behaviour, and converts that (14.6:2).
     ///
-    /// A valid conversion raises `INEXACT` and `ROUNDED_UP` as rounding to an integral value does. A
-    /// negative value that rounds to zero is valid for an unsigned type. Any other outcome raises
+    /// A valid conversion raises `INEXACT` and `ROUNDED_UP` as rounding to an integral value does.
+    /// A negative value that rounds to zero is valid for an unsigned type. Any other outcome raises
     /// `INVALID` and neither of those.
     #[must_use]
     #[inline(always)]
@@ -84,8 +84,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         self.to_int_with(M::default()).0
     }
 
-    /// Converts an integer, with one rounding (14.6:3). Zero gives +0. A limit on precision is ignored,
-    /// as FILD ignores it.
+    /// Converts an integer, with one rounding (14.6:3). Zero gives +0. A limit on precision is
+    /// ignored, as FILD ignores it.
     #[must_use]
     #[inline(always)]
     pub fn from_int_with<I: Integer>(integer: I, behavior: impl Behavior) -> (Self, Flags) {

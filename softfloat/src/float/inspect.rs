@@ -31,12 +31,15 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     }
 
     predicates! {
-        is_nan = Class::QuietNan | Class::SignalingNan, "Tells whether this is a NaN. An unsupported encoding is not.";
+        is_nan = Class::QuietNan | Class::SignalingNan,
+            "Tells whether this is a NaN. An unsupported encoding is not.";
         is_signaling = Class::SignalingNan, "Tells whether this is a signaling NaN.";
         is_infinite = Class::Infinite, "Tells whether this is an infinity.";
-        is_finite = Class::Zero | Class::Subnormal | Class::Normal, "Tells whether this is zero, subnormal or normal.";
+        is_finite = Class::Zero | Class::Subnormal | Class::Normal,
+            "Tells whether this is zero, subnormal or normal.";
         is_normal = Class::Normal, "Tells whether this is normal.";
-        is_subnormal = Class::Subnormal, "Tells whether this is subnormal, as an x87 pseudo-denormal is.";
+        is_subnormal = Class::Subnormal,
+            "Tells whether this is subnormal, as an x87 pseudo-denormal is.";
         is_zero = Class::Zero, "Tells whether this is a zero.";
     }
 
@@ -68,15 +71,16 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::from_word(Self::ENGINE.with_sign(self.word(), false))
     }
 
-    /// Gives `self` the sign of `other`, and changes no other bit, even of a signaling NaN (14.7:4). The
-    /// zero and the NaN of a format without -0 stay as they are.
+    /// Gives `self` the sign of `other`, and changes no other bit, even of a signaling NaN
+    /// (14.7:4). The zero and the NaN of a format without -0 stay as they are.
     #[must_use]
     #[inline]
     pub fn copy_sign(self, other: Self) -> Self {
         Self::from_word(Self::ENGINE.with_sign(self.word(), other.is_sign_negative()))
     }
 
-    /// Returns what the encoding means (14.7:8). It fails to compile if `N` limbs cannot hold the precision.
+    /// Returns what the encoding means (14.7:8). It fails to compile if `N` limbs cannot hold the
+    /// precision.
     ///
     /// ```
     /// use binade_softfloat::{Decoded, F16};

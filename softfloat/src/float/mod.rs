@@ -33,9 +33,10 @@ pub use reduce::Scaled;
 
 /// A value of the `W`-bit format of the standard `S`, whose operators behave as the mode `M`.
 ///
-/// A value is only its bits. Each operation that rounds or raises flags has two forms: the plain one
-/// follows `M` and drops the flags, and the `_with` one takes a [`Behavior`](crate::Behavior) and returns
-/// them. The [crate page](crate#rules-that-every-operation-shares) has the rules that they all share.
+/// A value is only its bits. Each operation that rounds or raises flags has two forms: the plain
+/// one follows `M` and drops the flags, and the `_with` one takes a [`Behavior`](crate::Behavior)
+/// and returns them. The [crate page](crate#rules-that-every-operation-shares) has the rules that
+/// they all share.
 ///
 /// `==` and `<` are the comparisons of IEEE 754, so a NaN is unequal to itself and -0 equals +0.
 ///
@@ -71,8 +72,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     pub(crate) const ENGINE: Engine<Fixed<S, W>> = Engine(Fixed(PhantomData));
 
-    /// Returns the value that the low `W` bits encode. Formats of more than 128 bits take 64-bit limbs,
-    /// least significant first.
+    /// Returns the value that the low `W` bits encode. Formats of more than 128 bits take 64-bit
+    /// limbs, least significant first.
     #[must_use]
     #[inline(always)]
     pub const fn from_bits(bits: S::Bits) -> Self {

@@ -15,7 +15,8 @@ pub struct Augmented<T> {
 }
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
-    /// Returns `self` × 2^`scale`, rounded once (14.7:1). A limit on precision is ignored, as FSCALE ignores it.
+    /// Returns `self` × 2^`scale`, rounded once (14.7:1). A limit on precision is ignored, as
+    /// FSCALE ignores it.
     #[must_use]
     #[inline]
     pub fn scale_b_with(self, scale: impl Into<i64>, behavior: impl Behavior) -> (Self, Flags) {
@@ -35,8 +36,9 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Returns the exponent of the leading bit, that of a subnormal too, as a float (14.7:2).
     ///
-    /// The integer converts as by [`from_int_with`](Self::from_int_with), so a small format may round it. A
-    /// zero gives -∞ with `DIVIDE_BY_ZERO`, and an infinity gives +∞. A limit on precision is ignored.
+    /// The integer converts as by [`from_int_with`](Self::from_int_with), so a small format may
+    /// round it. A zero gives -∞ with `DIVIDE_BY_ZERO`, and an infinity gives +∞. A limit on
+    /// precision is ignored.
     #[must_use]
     pub fn log_b_with(self, behavior: impl Behavior) -> (Self, Flags) {
         Self::from_outcome(Self::ENGINE.log_b(self.word(), behavior.resolve::<M>().borrow()))
@@ -44,9 +46,9 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Returns the least value above this one (14.7:3).
     ///
-    /// The greatest negative value gives -0. The largest finite value and +∞ give an exact +∞, or what stands
-    /// for it in the format and behaviour. The result is never flushed, a limit on precision is ignored, and
-    /// the only flags are those of reading the operand.
+    /// The greatest negative value gives -0. The largest finite value and +∞ give an exact +∞, or
+    /// what stands for it in the format and behaviour. The result is never flushed, a limit on
+    /// precision is ignored, and the only flags are those of reading the operand.
     #[must_use]
     pub fn next_up_with(self, behavior: impl Behavior) -> (Self, Flags) {
         Self::from_outcome(Self::ENGINE.next(self.word(), false, behavior.resolve::<M>().borrow()))
@@ -69,14 +71,15 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Returns the positive quiet NaN with this payload, or +0 if there is none (14.7:6).
     ///
-    /// A payload is +0 or a positive integer below 2^(`PRECISION` - 2); a format without infinities has only
-    /// +0. There are no flags, and the mode is ignored.
+    /// A payload is +0 or a positive integer below 2^(`PRECISION` - 2); a format without infinities
+    /// has only +0. There are no flags, and the mode is ignored.
     #[must_use]
     pub fn from_payload(payload: Self) -> Self {
         Self::from_word(Self::ENGINE.nan_with_payload(payload.word(), false))
     }
 
-    /// As [`from_payload`](Self::from_payload), for a signaling NaN, whose payload cannot be zero (14.7:6).
+    /// As [`from_payload`](Self::from_payload), for a signaling NaN, whose payload cannot be zero
+    /// (14.7:6).
     #[must_use]
     pub fn from_payload_signaling(payload: Self) -> Self {
         Self::from_word(Self::ENGINE.nan_with_payload(payload.word(), true))
@@ -90,10 +93,11 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Returns the sum, rounded to nearest with ties toward zero, and its exact error (14.8:1).
     ///
-    /// The direction, flushing, saturation and limit on precision of the behaviour are ignored. If the head
-    /// overflows, or is a zero, an infinity or a NaN, the tail is the same encoding. Otherwise an error of zero
-    /// has the sign of the head. An overflow raises its usual flags. Apart from that and the flags of reading
-    /// the operands and of an invalid operation, there are none: the pair is exact.
+    /// The direction, flushing, saturation and limit on precision of the behaviour are ignored. If
+    /// the head overflows, or is a zero, an infinity or a NaN, the tail is the same encoding.
+    /// Otherwise an error of zero has the sign of the head. An overflow raises its usual flags.
+    /// Apart from that and the flags of reading the operands and of an invalid operation, there are
+    /// none: the pair is exact.
     ///
     /// ```
     /// use binade_softfloat::F32;
@@ -122,8 +126,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// As [`augmented_add_with`](Self::augmented_add_with), for the product (14.8:2).
     ///
-    /// The error may be too small to be exact. It is then rounded as the head is, keeping its own sign, and
-    /// the flags are `UNDERFLOW` and `INEXACT`, without `TINY` or `ROUNDED_UP`.
+    /// The error may be too small to be exact. It is then rounded as the head is, keeping its own
+    /// sign, and the flags are `UNDERFLOW` and `INEXACT`, without `TINY` or `ROUNDED_UP`.
     #[must_use]
     pub fn augmented_mul_with(
         self,

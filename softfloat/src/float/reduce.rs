@@ -18,9 +18,9 @@ pub struct Scaled<T> {
 
 /// # Reductions
 ///
-/// NaN operands propagate in the order of the slice, and for two slices in the order `left[0]`, `right[0]`,
-/// `left[1]` and so on. Beside a NaN operand, an invalid term raises no flag. The methods that take two slices
-/// panic if their lengths differ.
+/// NaN operands propagate in the order of the slice, and for two slices in the order `left[0]`,
+/// `right[0]`, `left[1]` and so on. Beside a NaN operand, an invalid term raises no flag. The
+/// methods that take two slices panic if their lengths differ.
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[track_caller]
     fn over_pairs<R>(
@@ -56,8 +56,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Returns the exact sum, rounded once (14.9:1).
     ///
-    /// Infinities of both signs are invalid. No terms give +0, and zeros of one sign give that zero. Any other
-    /// sum that is exactly zero is +0, or -0 when rounding toward negative.
+    /// Infinities of both signs are invalid. No terms give +0, and zeros of one sign give that
+    /// zero. Any other sum that is exactly zero is +0, or -0 when rounding toward negative.
     ///
     /// ```
     /// use binade_softfloat::F64;
@@ -70,38 +70,42 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::add_terms(Term::Value, values, values, behavior.resolve::<M>().borrow())
     }
 
-    /// As [`sum_with`](Self::sum_with), over the exact products of pairs (14.9:2). A zero times an infinity is
-    /// invalid.
+    /// As [`sum_with`](Self::sum_with), over the exact products of pairs (14.9:2). A zero times an
+    /// infinity is invalid.
     #[must_use]
     #[track_caller]
     pub fn dot_with(left: &[Self], right: &[Self], behavior: impl Behavior) -> (Self, Flags) {
         Self::add_terms(Term::Product, left, right, behavior.resolve::<M>().borrow())
     }
 
-    /// As [`sum_with`](Self::sum_with), over the exact squares (14.9:3). An infinity gives +∞ even beside quiet
-    /// NaNs, though not beside a signaling NaN or an unsupported encoding.
+    /// As [`sum_with`](Self::sum_with), over the exact squares (14.9:3). An infinity gives +∞ even
+    /// beside quiet NaNs, though not beside a signaling NaN or an unsupported encoding.
     #[must_use]
     pub fn sum_square_with(values: &[Self], behavior: impl Behavior) -> (Self, Flags) {
         Self::add_terms(Term::Square, values, values, behavior.resolve::<M>().borrow())
     }
 
-    /// As [`sum_square_with`](Self::sum_square_with), over the magnitudes (14.9:3). A NaN keeps its sign.
+    /// As [`sum_square_with`](Self::sum_square_with), over the magnitudes (14.9:3). A NaN keeps its
+    /// sign.
     #[must_use]
     pub fn sum_abs_with(values: &[Self], behavior: impl Behavior) -> (Self, Flags) {
         Self::add_terms(Term::Magnitude, values, values, behavior.resolve::<M>().borrow())
     }
 
-    /// Multiplies from the left, starting at 1 and rounding each step with no bound on the exponent (14.9:4).
+    /// Multiplies from the left, starting at 1 and rounding each step with no bound on the exponent
+    /// (14.9:4).
     ///
-    /// A zero and an infinity among the factors are invalid. A finite product other than zero raises `INEXACT`
-    /// if any step was inexact, and never `ROUNDED_UP`. A limit on precision is ignored.
+    /// A zero and an infinity among the factors are invalid. A finite product other than zero
+    /// raises `INEXACT` if any step was inexact, and never `ROUNDED_UP`. A limit on precision is
+    /// ignored.
     #[must_use]
     pub fn scaled_product_with(values: &[Self], behavior: impl Behavior) -> (Scaled<Self>, Flags) {
         Self::multiply_terms(Term::Value, values, values, behavior.resolve::<M>().borrow())
     }
 
-    /// As [`scaled_product_with`](Self::scaled_product_with), over the sums of pairs, each rounded as a step is
-    /// (14.9:5). A sum is invalid, or a signed zero, as in [`add_with`](Self::add_with).
+    /// As [`scaled_product_with`](Self::scaled_product_with), over the sums of pairs, each rounded
+    /// as a step is (14.9:5). A sum is invalid, or a signed zero, as in
+    /// [`add_with`](Self::add_with).
     #[must_use]
     #[track_caller]
     pub fn scaled_product_sum_with(
@@ -112,7 +116,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::multiply_terms(Term::Sum, left, right, behavior.resolve::<M>().borrow())
     }
 
-    /// As [`scaled_product_sum_with`](Self::scaled_product_sum_with), over the differences (14.9:5).
+    /// As [`scaled_product_sum_with`](Self::scaled_product_sum_with), over the differences
+    /// (14.9:5).
     #[must_use]
     #[track_caller]
     pub fn scaled_product_difference_with(

@@ -16,14 +16,18 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     ///
     /// After an optional `+` or `-` comes one of these, with letters in either case and no spaces:
     ///
-    /// - digits with at most one point, then optionally `e` and a signed exponent: `12`, `.5`, `6.02e+23`;
+    /// - digits with at most one point, then optionally `e` and a signed exponent: `12`, `.5`,
+    ///   `6.02e+23`;
     /// - `0x`, hexadecimal digits with at most one point, then optionally `p` and a signed decimal
     ///   exponent of two: `0x1.8p-3`;
     /// - `inf` or `infinity`, which converts as an infinity of another format does;
-    /// - `nan`, the quiet NaN of that sign with no payload, or +0 with `INVALID` in a format without one;
-    /// - `snan`, the signaling NaN with a payload of 1 and no flag, or as `nan` in a format without one.
+    /// - `nan`, the quiet NaN of that sign with no payload, or +0 with `INVALID` in a format
+    ///   without one;
+    /// - `snan`, the signaling NaN with a payload of 1 and no flag, or as `nan` in a format without
+    ///   one.
     ///
-    /// Digits and exponents may be of any length. Digits past those that can matter cost linear time.
+    /// Digits and exponents may be of any length. Digits past those that can matter cost linear
+    /// time.
     ///
     /// # Errors
     ///
@@ -42,11 +46,12 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::ENGINE.parse(text, behavior.resolve::<M>().borrow()).map(Self::from_outcome)
     }
 
-    /// Returns the fewest decimal digits that read back as this value, or `None` if it is not finite (15:3).
+    /// Returns the fewest decimal digits that read back as this value, or `None` if it is not
+    /// finite (15:3).
     ///
-    /// Reading back rounds ties to even at the full precision, and must not overflow. Of several such
-    /// strings the result is the nearest to the value, and of two equally near, the one whose last digit
-    /// is even (10 counts as even against 9).
+    /// Reading back rounds ties to even at the full precision, and must not overflow. Of several
+    /// such strings the result is the nearest to the value, and of two equally near, the one whose
+    /// last digit is even (10 counts as even against 9).
     ///
     /// ```
     /// use binade_softfloat::F32;
@@ -67,8 +72,9 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::ENGINE.shortest(self.word(), tie)
     }
 
-    /// Writes the value in a notation. `Fixed` and `Scientific` round in the given direction, and return
-    /// `INEXACT` and `ROUNDED_UP` as they apply; the others return no flag. A subnormal is written as it is.
+    /// Writes the value in a notation. `Fixed` and `Scientific` round in the given direction, and
+    /// return `INEXACT` and `ROUNDED_UP` as they apply; the others return no flag. A subnormal is
+    /// written as it is.
     ///
     /// # Errors
     ///
@@ -94,8 +100,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     /// Displays the value in a notation, rounding in the direction of the type's mode.
     ///
-    /// A text that would be [too long](PrintError::TooLong) is abbreviated to its first 40 digits, as
-    /// `1.234...e-999999`. So is that of the `fmt` traits.
+    /// A text that would be [too long](PrintError::TooLong) is abbreviated to its first 40 digits,
+    /// as `1.234...e-999999`. So is that of the `fmt` traits.
     ///
     /// ```
     /// use binade_softfloat::{F16, Notation};
@@ -135,11 +141,13 @@ macro_rules! formatting {
     )*};
 }
 formatting! {
-    Debug "e": Notation::Shortest(Tie::Even), Notation::Fixed, "Writes [`Notation::Shortest`], or with a precision, `Fixed`.";
+    Debug "e": Notation::Shortest(Tie::Even), Notation::Fixed,
+        "Writes [`Notation::Shortest`], or with a precision, `Fixed`.";
     Display "e": Notation::ShortestPositional(Tie::Even), Notation::Fixed,
         "Writes [`Notation::ShortestPositional`], or with a precision, `Fixed`.";
     LowerExp "e": Notation::ShortestScientific(Tie::Even), Notation::Scientific,
         "Writes [`Notation::ShortestScientific`], or with a precision, `Scientific`.";
-    UpperExp "E": Notation::ShortestScientific(Tie::Even), Notation::Scientific, "As `LowerExp`, with a capital `E`.";
+    UpperExp "E": Notation::ShortestScientific(Tie::Even), Notation::Scientific,
+        "As `LowerExp`, with a capital `E`.";
     LowerHex "p": Notation::Hex, |_| Notation::Hex, "Writes [`Notation::Hex`], whatever the precision.";
 }

@@ -93,7 +93,8 @@ pub(super) mod tests {
     pub const STATES: [u64; 8] = [0, 1 << 22, 2 << 22, 3 << 22, 1 << 24, 1 << 19, 1 << 25, 0x9F00];
 
     pub fn in_state<T>(state: u64, run: &dyn Fn() -> T) -> T {
-        // SAFETY: `run` calls only this library, which is meant to bear any state, and the state is restored.
+        // SAFETY: `run` calls only this library, which is meant to bear any state, and the state is
+        // restored.
         let set = |state: u64| unsafe { core::arch::asm!("msr fpcr, {}", in(reg) state) };
         set(state);
         let result = core::hint::black_box(run)();

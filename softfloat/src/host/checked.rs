@@ -60,8 +60,8 @@ pub fn measured<T: Native>(operation: Arithmetic, operands: [u64; 3]) -> Option<
     by_residual::<T>(token(!matches!(operation, Add | Sub))?, operation, operands)
 }
 
-/// Measures a result by its error. The operands are moderate. If the result is too, every step gives a zero or a
-/// normal value.
+/// Measures a result by its error. The operands are moderate. If the result is too, every step
+/// gives a zero or a normal value.
 #[inline(always)]
 pub fn by_residual<T: Native>(
     unit: impl Nearest,

@@ -1,8 +1,8 @@
-//! The floating-point unit of the host. All the `unsafe` code of the library is here.
+//! The floating-point unit of the host. All the `unsafe` blocks of the library are here.
 //!
-//! A path gives the engine's bits and flags, or declines, and the engine runs. No state of the unit may change
-//! a result or cause a trap, so an instruction runs only if it is exact, if it carries its own rounding control,
-//! or behind a check of the state.
+//! A path gives the engine's bits and flags, or declines, and the engine runs. No state of the unit
+//! may change a result or cause a trap, so an instruction runs only if it is exact, if it carries
+//! its own rounding control, or behind a check of the state.
 #![allow(unsafe_code)]
 
 mod checked;
@@ -38,11 +38,13 @@ trait Native: HostFloat + Neg<Output = Self> + unit::Instructions {
 
     fn all(operands: [u64; 3]) -> [Self; 3];
 
-    /// Returns the encoding, hidden from a compiler that would turn a test of it into a float comparison.
+    /// Returns the encoding, hidden from a compiler that would turn a test of it into a float
+    /// comparison.
     fn bits(self) -> u64;
     fn is_nan(bits: u64) -> bool;
 
-    /// Tells whether a value is a little below overflow, and more than twice its precision above the subnormals.
+    /// Tells whether a value is a little below overflow, and more than twice its precision above
+    /// the subnormals.
     fn is_moderate(bits: u64) -> bool;
 }
 
@@ -76,7 +78,8 @@ macro_rules! natives {
 }
 natives!(f32 u32 F32, f64 u64 F64);
 
-/// A result rounded to nearest, and where it lies from the exact value. It has meaning only if it is moderate.
+/// A result rounded to nearest, and where it lies from the exact value. It has meaning only if it
+/// is moderate.
 #[derive(Clone, Copy)]
 struct Measured {
     bits: u64,
@@ -85,8 +88,8 @@ struct Measured {
     above: bool,
 }
 
-/// Tells whether binary64 holds the products of a format with room to spare. The shortest formats are as quick in
-/// the engine.
+/// Tells whether binary64 holds the products of a format with room to spare. The shortest formats
+/// are as quick in the engine.
 #[inline(always)]
 fn is_narrow(format: &BinaryFormat) -> bool {
     format.width >= 16
@@ -95,7 +98,8 @@ fn is_narrow(format: &BinaryFormat) -> bool {
         && !format.stores_integer_bit()
 }
 
-/// Returns the field of `env` that keeps a [`Measured`] result from serving. It does not show a tie.
+/// Returns the field of `env` that keeps a [`Measured`] result from serving. It does not show a
+/// tie.
 #[inline(always)]
 fn obstacle(env: &Env) -> Option<&'static str> {
     let breaks_ties = matches!(env.rounding, Rounding::TiesToAway | Rounding::TiesTowardZero);
@@ -115,7 +119,8 @@ fn obstacle_to_bare_result(env: &Env) -> Option<&'static str> {
     })
 }
 
-/// Tells whether the unit has the operation in the format itself, rounds as `env` does, and beats the engine.
+/// Tells whether the unit has the operation in the format itself, rounds as `env` does, and beats
+/// the engine.
 #[inline(always)]
 pub(crate) fn has_bare_path(format: &BinaryFormat, operation: Arithmetic, env: &Env) -> bool {
     let extended =
@@ -232,15 +237,16 @@ fn narrow<L: Layout<Word = W>, W: Word>(
         Arithmetic::Add => short_sum(left, right),
         Arithmetic::Sub => short_sum(left, -right),
         Arithmetic::MulAdd => short_sum(pin_f64(left) * right, widen(c)),
-        // An inexact quotient or root is too far from any number of 13 bits for binary64 to round to it.
+        // An inexact quotient or root is too far from any number of 13 bits for binary64 to round
+        // to it.
         _ => unit::nearest::<f64>(operation, [left.to_bits(), right.to_bits(), 0])?,
     };
     let cancels = !matches!(operation, Arithmetic::Div | Arithmetic::Sqrt) && bits << 1 == 0;
     if cancels { None } else { Some(engine.round(F64::ENGINE.unpack_normal(bits).resize(), env)) }
 }
 
-/// Adds values of at most 24 bits in exact steps, which no state can change. A term below 2^-28 of the other
-/// is raised to that, where it still acts as a sticky bit.
+/// Adds values of at most 24 bits in exact steps, which no state can change. A term below 2^-28 of
+/// the other is raised to that, where it still acts as a sticky bit.
 #[inline(always)]
 fn short_sum(left: f64, right: f64) -> u64 {
     let (left, right) = (pin_f64(left), pin_f64(right));

@@ -13,7 +13,8 @@ use crate::mode::{Rounded, X86Sse};
 use crate::*;
 use common::{Random, Raw};
 
-/// Compares the paths with the engine, and returns how often a path with flags and one without were taken.
+/// Compares the paths with the engine, and returns how often a path with flags and one without were
+/// taken.
 fn compare<S: Standard<W, Bits: Raw>, const W: usize>(
     random: &mut Random,
     state: u64,
@@ -88,7 +89,8 @@ fn native_formats() {
     equals_engine(F80::default(), [false, cfg!(target_arch = "x86_64")]);
 }
 
-/// Each result is within 2^-64 of a midpoint, so rounding to 64 bits and then to 53 would go the wrong way.
+/// Each result is within 2^-64 of a midpoint, so rounding to 64 bits and then to 53 would go the
+/// wrong way.
 #[test]
 fn operators_round_once() {
     let parse = |text: &str| text.parse::<F64>().unwrap();

@@ -1,8 +1,9 @@
 //! The true decimal digits of a binary value.
 //!
 //! Digits come from a quotient of long integers, one of which holds a power of five. That power may
-//! run to millions of bits, so it is first cut short, once downward and once upward. A question that
-//! both bounds answer alike is settled; otherwise more limbs are kept, until the power is exact.
+//! run to millions of bits, so it is first cut short, once downward and once upward. A question
+//! that both bounds answer alike is settled; otherwise more limbs are kept, until the power is
+//! exact.
 
 use core::cmp::Ordering;
 
@@ -80,12 +81,14 @@ impl Dyadic<'_> {
         floor_log10_pow2(self.exponent + length, 0) + 1
     }
 
-    /// Returns a length in limbs that holds the power of five exactly. log2(5)/64 is below 37.16/1024.
+    /// Returns a length in limbs that holds the power of five exactly. log2(5)/64 is below
+    /// 37.16/1024.
     fn exact_length(self) -> usize {
         (u64::from(self.decimal_bound().unsigned_abs()) * 3716 / 102_400) as usize + 1
     }
 
-    /// Reads the digits of a lower or, with `upper`, an upper bound that is good to `length` limbs less 2.
+    /// Reads the digits of a lower or, with `upper`, an upper bound that is good to `length` limbs
+    /// less 2.
     pub fn with_digits<T>(
         self,
         length: usize,
@@ -145,7 +148,8 @@ impl Dyadic<'_> {
     }
 
     /// Answers a question about the digits, and returns the length that sufficed, or `None` if the
-    /// greatest does not. Two bounds that agree to `digits` digits, less a carry, are the least tried.
+    /// greatest does not. Two bounds that agree to `digits` digits, less a carry, are the least
+    /// tried.
     pub fn decide<T: PartialEq>(
         self,
         digits: u64,
@@ -165,8 +169,8 @@ impl Dyadic<'_> {
         None
     }
 
-    /// Compares a decimal with this value. Its first and last `digits` are not zero, and the first has
-    /// the decimal `exponent`.
+    /// Compares a decimal with this value. Its first and last `digits` are not zero, and the first
+    /// has the decimal `exponent`.
     pub fn locate(
         self,
         exponent: i64,

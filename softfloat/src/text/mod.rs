@@ -1,8 +1,8 @@
 //! Conversion between binary formats and text (§15).
 //!
 //! Parsing and shortest printing multiply by a power of ten that is one limb longer than the word.
-//! Where that leaves the answer in doubt, and for printing to a given length, [`expansion`] produces
-//! the true digits.
+//! Where that leaves the answer in doubt, and for printing to a given length, [`expansion`]
+//! produces the true digits.
 
 mod display;
 mod expansion;
@@ -18,8 +18,8 @@ pub use print::{Notation, PrintError};
 pub use scan::ParseError;
 pub use shortest::{Shortest, Tie};
 
-/// Returns floor(log10(2^`exponent`) + `offset` / 2^64). For any exponent of a format the error of the
-/// constant, below 2^-35, is less than the distance from log10(2^`exponent`) to an integer.
+/// Returns floor(log10(2^`exponent`) + `offset` / 2^64). For any exponent of a format the error of
+/// the constant, below 2^-35, is less than the distance from log10(2^`exponent`) to an integer.
 #[inline(always)]
 fn floor_log10_pow2(exponent: i32, offset: i64) -> i32 {
     const LOG10_2: i128 = 0x4D10_4D42_7DE7_FBCC;
@@ -32,7 +32,8 @@ const ZEROS: u64 = 0x3030_3030_3030_3030;
 /// Returns the eight digits of a number below 10^8, one to a byte, the first in the lowest byte.
 #[inline(always)]
 fn eight_digits(number: u32) -> u64 {
-    // Each step divides every lane by multiplying, and moves the quotient to the upper half of the lane.
+    // Each step divides every lane by multiplying, and moves the quotient to the upper half of the
+    // lane.
     let eight = u64::from(number);
     let fours = eight + ((eight * 109_951_163) >> 40) * ((1 << 32) - 10_000);
     let twos = fours + ((fours * 5243) >> 19 & 0x7F_0000_007F) * ((1 << 16) - 100);

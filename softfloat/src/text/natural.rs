@@ -60,8 +60,8 @@ impl<'a> Natural<'a> {
         self.length += limbs;
     }
 
-    /// Multiplies by `factor`, or else by itself, and keeps the top `keep` limbs. Returns the number
-    /// dropped. With `upward`, the result is not below the true product.
+    /// Multiplies by `factor`, or else by itself, and keeps the top `keep` limbs. Returns the
+    /// number dropped. With `upward`, the result is not below the true product.
     pub fn multiply(
         &mut self,
         factor: Option<&[u64]>,
@@ -88,8 +88,8 @@ impl<'a> Natural<'a> {
         dropped
     }
 
-    /// Keeps the remainder by a `divisor` whose top bit is set, and returns the quotient, which must be
-    /// below 2^63.
+    /// Keeps the remainder by a `divisor` whose top bit is set, and returns the quotient, which
+    /// must be below 2^63.
     pub fn reduce(&mut self, divisor: &[u64]) -> u64 {
         let top = divisor.len() - 1;
         let head = u128::from(self.room[top + 1]) << 64 | u128::from(self.room[top]);

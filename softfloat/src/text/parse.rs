@@ -106,8 +106,9 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         Ok(Number::Finite(Unpacked::normalize(negative, nudged, exact.exponent)))
     }
 
-    /// Returns a value that rounds as `integer` × 10^`exponent` does, or else the one rounding boundary
-    /// that is too close to tell. With `cut`, digits were dropped from an integer that fills the word.
+    /// Returns a value that rounds as `integer` × 10^`exponent` does, or else the one rounding
+    /// boundary that is too close to tell. With `cut`, digits were dropped from an integer that
+    /// fills the word.
     #[inline(always)]
     fn estimate(
         self,
@@ -125,8 +126,9 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let (exponent, digits) = (exponent as i32, Unpacked::normalize(negative, integer, 0));
         let below = truncated_product::<W, W>(digits, power_of_ten::<W>(exponent));
 
-        // The truth is less than `error` above `below`. One unit of `integer` is at most 2^6 units of the
-        // word, and boundaries are at least 2^7 apart, so only the next one can be within reach.
+        // The truth is less than `error` above `below`. One unit of `integer` is at most 2^6 units
+        // of the word, and boundaries are at least 2^7 apart, so only the next one can be within
+        // reach.
         let cut_error = if cut {
             Uint::bit(64 + (W::BITS as i32 - digits.exponent) as u32)
         } else {

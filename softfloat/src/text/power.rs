@@ -11,7 +11,8 @@ pub(super) const ERROR: u64 = 64;
 /// The powers of five below this one are single limbs, so their multiples are exact.
 pub(super) const STRIDE: i32 = 27;
 
-/// A lower bound on a power of five: a significand with its top bit set, and the exponent of that bit.
+/// A lower bound on a power of five: a significand with its top bit set, and the exponent of that
+/// bit.
 #[derive(Clone, Copy)]
 struct Power<const N: usize>([u64; N], i32);
 
@@ -52,8 +53,8 @@ impl<const N: usize> Power<N> {
     }
 }
 
-/// `RUNGS[negative][place][digit - 1]` is 5^(±`STRIDE` × `digit` × 16^`place`). The lowest limb is never
-/// used: it absorbs the error that builds up in making the table.
+/// `RUNGS[negative][place][digit - 1]` is 5^(±`STRIDE` × `digit` × 16^`place`). The lowest limb is
+/// never used: it absorbs the error that builds up in making the table.
 static RUNGS: [[[Power<11>; 15]; 6]; 2] = {
     const fn ladder(mut base: Power<11>) -> [[Power<11>; 15]; 6] {
         let (mut table, mut power, mut index) = ([[base; 15]; 6], base, 0);

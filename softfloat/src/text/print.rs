@@ -11,28 +11,30 @@ use crate::{Class, Flags, Rounding};
 
 /// How to write a value.
 ///
-/// In every notation a negative number starts with `-`, even if it is written as a zero. An infinity is
-/// `inf`, and any NaN or unsupported encoding is `NaN`. A decimal exponent follows `e`, with no `+` and no
-/// padding. There is a point only if a digit follows it.
+/// In every notation a negative number starts with `-`, even if it is written as a zero. An
+/// infinity is `inf`, and any NaN or unsupported encoding is `NaN`. A decimal exponent follows `e`,
+/// with no `+` and no padding. There is a point only if a digit follows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
-    /// The shortest digits, laid out as Rust's `{:?}` does (15:3). For an exponent from -4 to 15 they are
-    /// positional, with at least one digit after the point (`100.0`), and otherwise scientific (`1e-5`).
+    /// The shortest digits, laid out as Rust's `{:?}` does (15:3). For an exponent from -4 to 15
+    /// they are positional, with at least one digit after the point (`100.0`), and otherwise
+    /// scientific (`1e-5`).
     Shortest(Tie),
-    /// The shortest digits in positional form (`100`), or beyond an exponent of ±400, in scientific form.
+    /// The shortest digits in positional form (`100`), or beyond an exponent of ±400, in scientific
+    /// form.
     ShortestPositional(Tie),
     /// The shortest digits in scientific form (`1e2`).
     ShortestScientific(Tie),
     /// The exact value, rounded to this many places after the point (15:4).
     Fixed(u32),
-    /// The exact value in scientific form, rounded to this many places after the point (15:5). The exponent
-    /// of a zero is 0.
+    /// The exact value in scientific form, rounded to this many places after the point (15:5). The
+    /// exponent of a zero is 0.
     Scientific(u32),
     /// The exact value in positional form, with no trailing zero after the point (15:6).
     Exact,
-    /// The exact value in lower-case hexadecimal, as `0x1.8p+3` (15:7). The first digit is 1, for a subnormal
-    /// too, there is no trailing zero, and the exponent has a sign. A zero is `0x0p+0`.
+    /// The exact value in lower-case hexadecimal, as `0x1.8p+3` (15:7). The first digit is 1, for a
+    /// subnormal too, there is no trailing zero, and the exponent has a sign. A zero is `0x0p+0`.
     Hex,
 }
 
@@ -42,9 +44,9 @@ const MOST_DIGITS: i64 = 200_000;
 /// Why a value was not written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PrintError {
-    /// The text needs more than 200,000 significant digits, which takes a format beyond binary256. Without
-    /// the feature `alloc`, the limit is some 3,500 for an exponent beyond the range of binary128. Nothing
-    /// has been written.
+    /// The text needs more than 200,000 significant digits, which takes a format beyond binary256.
+    /// Without the feature `alloc`, the limit is some 3,500 for an exponent beyond the range of
+    /// binary128. Nothing has been written.
     TooLong,
     /// The destination refused the text.
     Write,
@@ -146,8 +148,8 @@ fn lay_out_text(
 #[derive(PartialEq)]
 struct Cut {
     exponent: i64,
-    /// The digits of the result, without trailing zeros. If it rounds up, the last is one more than in the
-    /// expansion, and none at all means a power of ten.
+    /// The digits of the result, without trailing zeros. If it rounds up, the last is one more than
+    /// in the expansion, and none at all means a power of ten.
     count: i64,
     last: u8,
     flags: Flags,
@@ -233,7 +235,8 @@ fn write_exactly(
     style: Style<'_>,
     value: Option<Unpacked<Widest>>,
 ) -> Result<Flags, PrintError> {
-    // With an odd significand, the places of the exact value are as many as its exponent is below zero.
+    // With an odd significand, the places of the exact value are as many as its exponent is below
+    // zero.
     let (limbs, exponent) = value.map_or((Widest::ZERO, 0), |value| {
         let lowest = value.significand & value.significand.negate_if(true);
         let above = lowest.leading_zeros();

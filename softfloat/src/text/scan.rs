@@ -19,9 +19,9 @@ pub enum ParseError {
     },
     /// A radix other than 10 was asked for, through the traits of the feature `num-traits`.
     Radix,
-    /// The text agrees with a rounding boundary for more digits than there is room to work out. That
-    /// takes an exponent beyond the range of binary128 and some 3,600 matching digits, or with the
-    /// feature `alloc`, an exponent beyond the range of binary512 and some 880,000.
+    /// The text agrees with a rounding boundary for more digits than there is room to work out.
+    /// That takes an exponent beyond the range of binary128 and some 3,600 matching digits, or with
+    /// the feature `alloc`, an exponent beyond the range of binary512 and some 880,000.
     TooClose,
 }
 
@@ -30,12 +30,15 @@ impl fmt::Display for ParseError {
         match self {
             Self::Empty => formatter.write_str("expected a number, but the text is empty"),
             Self::MissingDigit => formatter.write_str("the number ends where a digit must come"),
-            Self::Unexpected { offset } => write!(formatter, "unexpected character at byte {offset} of the number"),
+            Self::Unexpected { offset } => {
+                write!(formatter, "unexpected character at byte {offset} of the number")
+            }
             Self::Radix => formatter.write_str("only a radix of 10 can be read"),
             Self::TooClose if cfg!(feature = "alloc") => {
-                formatter.write_str("the number matches a rounding boundary for more than 880,000 digits")
+                formatter.write_str("the number matches a rounding boundary for 880,000 digits")
             }
-            Self::TooClose => formatter.write_str("the number is too close to a rounding boundary to round without the `alloc` feature"),
+            Self::TooClose => formatter
+                .write_str("rounding a number this near a boundary needs the `alloc` feature"),
         }
     }
 }
@@ -52,8 +55,8 @@ pub(super) struct Numeral<'a> {
 }
 
 impl<'a> Numeral<'a> {
-    /// Drops the zeros at both ends, and makes `exponent` that of the last digit. A digit is worth `weight`
-    /// in the exponent.
+    /// Drops the zeros at both ends, and makes `exponent` that of the last digit. A digit is worth
+    /// `weight` in the exponent.
     pub fn trimmed(self, weight: i64) -> Self {
         let start =
             |digits: &'a [u8]| &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
@@ -90,7 +93,8 @@ pub(super) enum Literal<'a> {
     },
 }
 
-/// Appends the decimal digits at the start of `text` to `value`, modulo 2^64, and returns what follows.
+/// Appends the decimal digits at the start of `text` to `value`, modulo 2^64, and returns what
+/// follows.
 #[inline(always)]
 fn take_digits<'a>(mut text: &'a [u8], value: &mut u64) -> &'a [u8] {
     while let [digit @ b'0'..=b'9', rest @ ..] = text {

@@ -35,7 +35,8 @@ pub struct Shortest<B = [u8; 24]> {
 }
 
 impl<B: AsRef<[u8]> + AsMut<[u8]>> Shortest<B> {
-    /// Writes `integer` × 10^`scale` into a `buffer` of ASCII zeros. It has at most `length` digits.
+    /// Writes `integer` × 10^`scale` into a `buffer` of ASCII zeros. It has at most `length`
+    /// digits.
     #[inline(always)]
     fn new<U: Uint>(
         negative: bool,
@@ -46,7 +47,8 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Shortest<B> {
     ) -> Self {
         const GROUP: u64 = 100_000_000;
         let size = buffer.as_ref().len();
-        // The first and the last group that is not zero, each with its position. A zero keeps one digit.
+        // The first and the last group that is not zero, each with its position. A zero keeps one
+        // digit.
         let (mut first, mut last, mut found) = ((1 << 56, size - 8), (1 << 56, size - 8), false);
         let mut put = |group: usize, number: u64| {
             let digits =
@@ -60,7 +62,8 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Shortest<B> {
             (first, last) = (choose(number != 0, first), choose((number != 0) & !found, last));
             found |= number != 0;
         };
-        // Long division brings the integer down to one limb, whose groups can then be found side by side.
+        // Long division brings the integer down to one limb, whose groups can then be found side by
+        // side.
         let long_groups = 2 * length.saturating_sub(19).div_ceil(16);
         for group in (0..long_groups).step_by(2) {
             let sixteen;
@@ -118,7 +121,8 @@ const ONE: i64 = 1 << 59;
 /// cutting each of them.
 const DOUBT: i64 = 4;
 
-/// Compares `decimal` × 10^`scale` with `binary` × 2^`exponent`, given their `difference` in fixed point.
+/// Compares `decimal` × 10^`scale` with `binary` × 2^`exponent`, given their `difference` in fixed
+/// point.
 #[cold]
 fn settle<W: Word>(
     difference: i64,
@@ -181,7 +185,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let last = whole.divide_by_limb(10).1;
         let past_ten = last as i64 * ONE + part;
 
-        // Each gap is positive when a candidate is in the interval, or when the midpoint is above the value.
+        // Each gap is positive when a candidate is in the interval, or when the midpoint is above
+        // the value.
         let mut gaps =
             [below - past_ten, above - (10 * ONE - past_ten), below - part, ONE / 2 - part];
         if gaps

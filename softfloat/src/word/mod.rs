@@ -22,7 +22,8 @@ pub const LONGEST_STEP: u32 = 58;
 #[inline]
 pub fn rare() {}
 
-/// The operations on limbs for which a host may have a better instruction than the compiler chooses.
+/// The operations on limbs for which a host may have a better instruction than the compiler
+/// chooses.
 #[allow(dead_code, reason = "x86-64 has its own")]
 pub mod portable {
     /// Counts the leading zeros of a limb other than zero.
@@ -74,7 +75,8 @@ pub trait Uint:
     fn wrapping_sub(self, other: Self) -> Self;
     fn is_below(self, other: Self) -> bool;
 
-    /// Shifts a value other than zero right by any distance, and sets the lowest bit if a set bit is lost.
+    /// Shifts a value other than zero right by any distance, and sets the lowest bit if a set bit
+    /// is lost.
     fn shr_sticky(self, distance: u32) -> Self;
 
     /// Chooses without a branch: the conditions of arithmetic are too random to predict.
@@ -274,8 +276,8 @@ impl<W: Word> Divisor<W> {
         }
     }
 
-    /// Returns the quotient and the remainder of `value` × 2^`step`, for a `value` below the divisor and a step of at
-    /// most [`LONGEST_STEP`].
+    /// Returns the quotient and the remainder of `value` × 2^`step`, for a `value` below the
+    /// divisor and a step of at most [`LONGEST_STEP`].
     #[inline(always)]
     pub fn divide(self, value: W, step: u32) -> (u64, W) {
         let shifted = value.resize::<W::Extended>() << (step % 64);
@@ -288,7 +290,8 @@ impl<W: Word> Divisor<W> {
             }
         };
         let rest = shifted.wrapping_sub(self.word.multiply(digit));
-        // The top limbs alone give a digit that is 1 too large less than once in 2^(60 - step) times.
+        // The top limbs alone give a digit that is 1 too large less than once in 2^(60 - step)
+        // times.
         if W::LIMBS > 1 && rest.top::<u64>() != 0 {
             rare();
             return (digit - 1, rest.resize::<W>().wrapping_add(self.word));

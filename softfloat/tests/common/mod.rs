@@ -67,8 +67,9 @@ impl Random {
         env.with_precision(NonZeroU32::new(limit as u32))
     }
 
-    /// Returns an encoding whose exponent is often near 0 or an end of the range, and whose fraction
-    /// often has long runs, so that ties, cancellation, subnormals and overflow are all common.
+    /// Returns an encoding whose exponent is often near 0 or an end of the range, and whose
+    /// fraction often has long runs, so that ties, cancellation, subnormals and overflow are all
+    /// common.
     pub fn encoding(&mut self, format: BinaryFormat) -> [u64; 8] {
         let (top, precision) =
             ((1_u64 << format.exponent_bits()) - 1, u64::from(format.precision()));

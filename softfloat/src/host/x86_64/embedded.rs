@@ -1,4 +1,5 @@
-//! AVX-512 instructions that name their direction and suppress every exception, and so need no check of MXCSR.
+//! AVX-512 instructions that name their direction and suppress every exception, and so need no
+//! check of MXCSR.
 //!
 //! Its flush bits still apply. They cannot matter while the values are far from the subnormals.
 
@@ -22,7 +23,8 @@ pub enum Control {
 
 /// The instructions of one width.
 pub trait Instructions: Sized {
-    /// Returns `self` × `factor` + `addend`, rounded once. The caller must have seen [`has_fused`](super::has_fused).
+    /// Returns `self` × `factor` + `addend`, rounded once. The caller must have seen
+    /// [`has_fused`](super::has_fused).
     fn fused(self, factor: Self, addend: Self) -> Self;
     fn embedded(
         evidence: Embedded,
@@ -37,7 +39,8 @@ macro_rules! instructions {
         impl Instructions for $type {
             #[inline(always)]
             fn fused(self, factor: Self, mut addend: Self) -> Self {
-                // SAFETY: the processor has the instruction, which changes one register and the sticky flags.
+                // SAFETY: the processor has the instruction, which changes one register and the
+                // sticky flags.
                 unsafe {
                     asm!(
                         concat!("vfmadd231", $suffix, " {}, {}, {}"),
@@ -108,8 +111,9 @@ impl Embedded {
 
     #[inline(always)]
     pub fn nearest<T: Native>(self, operation: Arithmetic, [a, b, c]: [u64; 3]) -> Option<u64> {
-        // Reading a subnormal as zero makes a product, a quotient or a root immoderate, and does not change a
-        // moderate sum. In a fused multiply-add it could, so there the operands are tested too.
+        // Reading a subnormal as zero makes a product, a quotient or a root immoderate, and does
+        // not change a moderate sum. In a fused multiply-add it could, so there the operands are
+        // tested too.
         if operation == Arithmetic::MulAdd
             && !(T::is_moderate(a) && T::is_moderate(b) && T::is_moderate(c))
         {

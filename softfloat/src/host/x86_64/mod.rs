@@ -129,7 +129,8 @@ pub fn is_in_default_state() -> bool {
 
 macro_rules! pins {
     ($($name:ident $type:ty),*) => {$(
-        /// Returns its argument, from a block that the compiler cannot move above a check of the state.
+        /// Returns its argument, from a block that the compiler cannot move above a check of the
+        /// state.
         #[inline(always)]
         pub fn $name(mut value: $type) -> $type {
             // SAFETY: the block is empty.
@@ -154,12 +155,14 @@ pub fn sqrt_f64(value: f64) -> f64 {
 
 /// Counts the leading zeros of a limb other than zero.
 ///
-/// The baseline has only BSR, which is slow on some processors. Those that lack LZCNT run it as BSR, whose
-/// result is the count with its six bits inverted, so the result for a count of 0 is the correction.
+/// The baseline has only BSR, which is slow on some processors. Those that lack LZCNT run it as
+/// BSR, whose result is the count with its six bits inverted, so the result for a count of 0 is the
+/// correction.
 #[inline(always)]
 pub fn leading_zeros(limb: u64) -> u32 {
     let scan = |mut value: u64| {
-        // SAFETY: the instruction is valid on every x86-64, and changes one register and the condition codes.
+        // SAFETY: the instruction is valid on every x86-64, and changes one register and the
+        // condition codes.
         unsafe { asm!("lzcnt {0}, {0}", inout(reg) value, options(pure, nomem, nostack)) };
         value as u32
     };
@@ -173,19 +176,25 @@ pub fn divide(dividend: u128, divisor: u64) -> u64 {
     assert!(high < divisor);
     // SAFETY: the quotient fits, so the instruction does not trap.
     unsafe {
-        asm!("div {}", in(reg) divisor, inout("rax") low, inout("rdx") high => _, options(nomem, nostack))
+        asm!(
+            "div {}",
+            in(reg) divisor, inout("rax") low, inout("rdx") high => _,
+            options(nomem, nostack),
+        );
     };
     low
 }
 
-/// Adds a product to three limbs, least significant first. The compiler would not keep the carries in the flags.
+/// Adds a product to three limbs, least significant first. The compiler would not keep the carries
+/// in the flags.
 #[inline(always)]
 pub fn add_product([mut low, mut middle, mut high]: [u64; 3], left: u64, right: u64) -> [u64; 3] {
     // SAFETY: the block changes only the registers that it names, and the condition codes.
     unsafe {
         asm!(
             "mul {3}; add {0}, rax; adc {1}, rdx; adc {2}, 0",
-            inout(reg) low, inout(reg) middle, inout(reg) high, in(reg) right, inout("rax") left => _, out("rdx") _,
+            inout(reg) low, inout(reg) middle, inout(reg) high, in(reg) right,
+            inout("rax") left => _, out("rdx") _,
             options(pure, nomem, nostack),
         );
     }

@@ -11,8 +11,8 @@ std::thread_local!(pub(super) static FORCED: Cell<Option<Method>> = const { Cell
 
 const DEFAULT: u64 = 0x037F_1F80;
 
-/// The x87 control word above MXCSR: in each unit each direction and each exception unmasked, and then each
-/// flush bit, each precision, and all of it at once.
+/// The x87 control word above MXCSR: in each unit each direction and each exception unmasked, and
+/// then each flush bit, each precision, and all of it at once.
 pub const STATES: [u64; 24] = {
     let changes: [u64; 24] = [
         0,
@@ -74,8 +74,8 @@ pub fn by_each_method(run: impl Fn()) {
     }
 }
 
-/// Stands in for embedded rounding on a processor that lacks it: the instruction runs with the direction set and
-/// every exception masked, and with the flush bits as they are.
+/// Stands in for embedded rounding on a processor that lacks it: the instruction runs with the
+/// direction set and every exception masked, and with the flush bits as they are.
 pub(super) fn with_control<T: Native>(
     operation: Arithmetic,
     operands: [T; 3],

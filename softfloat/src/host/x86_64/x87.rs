@@ -14,7 +14,8 @@ pub struct X87(());
 /// Runs instructions on the memory at `{0}`. They must leave the register stack empty.
 macro_rules! x87 {
     ($memory:expr, $($line:expr),*) => {
-        // SAFETY: the instructions stay within the memory, and an `X87` shows that none of them can trap.
+        // SAFETY: the instructions stay within the memory, and an `X87` shows that none of them can
+        // trap.
         unsafe {
             asm!(
                 $($line,)* in(reg) &raw mut $memory,
@@ -26,17 +27,21 @@ macro_rules! x87 {
     };
 }
 
-/// Leaves on the stack the result of an operation on the operands at offsets 0 and 8, and goes on with `$rest`.
+/// Leaves on the stack the result of an operation on the operands at offsets 0 and 8, and goes on
+/// with `$rest`.
 macro_rules! operate {
     ($operation:expr, $memory:expr, $size:literal, $($rest:expr),*) => {
         match $operation {
-            Arithmetic::Add => x87!($memory, concat!("fld ", $size, " [{0}]; fadd ", $size, " [{0} + 8]"), $($rest),*),
-            Arithmetic::Sub => x87!($memory, concat!("fld ", $size, " [{0}]; fsub ", $size, " [{0} + 8]"), $($rest),*),
-            Arithmetic::Mul => x87!($memory, concat!("fld ", $size, " [{0}]; fmul ", $size, " [{0} + 8]"), $($rest),*),
-            Arithmetic::Div => x87!($memory, concat!("fld ", $size, " [{0}]; fdiv ", $size, " [{0} + 8]"), $($rest),*),
+            Arithmetic::Add => operate!(@ "fadd ", $memory, $size, $($rest),*),
+            Arithmetic::Sub => operate!(@ "fsub ", $memory, $size, $($rest),*),
+            Arithmetic::Mul => operate!(@ "fmul ", $memory, $size, $($rest),*),
+            Arithmetic::Div => operate!(@ "fdiv ", $memory, $size, $($rest),*),
             Arithmetic::Sqrt => x87!($memory, concat!("fld ", $size, " [{0}]; fsqrt"), $($rest),*),
             Arithmetic::MulAdd => return None,
         }
+    };
+    (@ $name:literal, $memory:expr, $size:literal, $($rest:expr),*) => {
+        x87!($memory, concat!("fld ", $size, " [{0}]; ", $name, $size, " [{0} + 8]"), $($rest),*)
     };
 }
 
@@ -62,8 +67,9 @@ impl X87 {
             let bits = u64::from(memory[0] as u32);
             return (!T::is_nan(bits)).then_some(bits);
         }
-        // The result is moved a unit or two of its 64 bits each way. If both round alike, so does the exact value.
-        // A sum of values within 2^10 of each other is already exact, and stays put, since it is often a tie.
+        // The result is moved a unit or two of its 64 bits each way. If both round alike, so does
+        // the exact value. A sum of values within 2^10 of each other is already exact, and stays
+        // put, since it is often a tie.
         let near = (a << 1).wrapping_sub(b << 1).wrapping_add(10 << 53) <= 20 << 53;
         let exact = matches!(operation, Arithmetic::Add | Arithmetic::Sub) && near;
         let mut memory = [a, b, if exact { 0 } else { (1023 - 63) << 52 }];
@@ -80,8 +86,8 @@ impl X87 {
         ((outer ^ inner) << 1 == 0 && !T::is_nan(inner)).then_some(outer)
     }
 
-    /// Returns a root in the format of the unit itself, unless it is a NaN. For any other operation, loading and
-    /// storing 80 bits takes longer than the engine does.
+    /// Returns a root in the format of the unit itself, unless it is a NaN. For any other
+    /// operation, loading and storing 80 bits takes longer than the engine does.
     #[inline(always)]
     pub fn extended_sqrt(self, bits: u128) -> Option<u128> {
         let mut memory = [bits as u64, (bits >> 64) as u64];

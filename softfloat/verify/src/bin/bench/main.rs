@@ -1,7 +1,7 @@
 //! Times the library beside its peers, and prints the ratios, worst first.
 //!
-//! With arguments, only the cells whose label has one of the words of each argument are timed, and words are
-//! split at commas: `bench engine f32,f64 add`.
+//! With arguments, only the cells whose label has one of the words of each argument are timed, and
+//! words are split at commas: `bench engine f32,f64 add`.
 #![allow(unsafe_code, reason = "the peers are C libraries")]
 
 mod berkeley;

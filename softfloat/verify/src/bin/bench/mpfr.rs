@@ -30,7 +30,8 @@ fn to_mpfr<S: Standard<W>, const W: usize>(value: Float<S, W>) -> rug::Float {
     if value.is_sign_negative() { -magnitude } else { magnitude }
 }
 
-/// Runs a pass with the range of a format. `operation` writes its result and returns its ternary value.
+/// Runs a pass with the range of a format. `operation` writes its result and returns its ternary
+/// value.
 fn in_range<S: Standard<W>, const W: usize, T>(
     operands: &[T],
     mut operation: impl FnMut(*mut mpfr_t, &T) -> i32,
@@ -90,7 +91,8 @@ fn text<S: Standard<W>, const W: usize>(table: &mut Table, mix: Mix, _: Float<S,
     let (theirs, buffer) =
         (LazyCell::new(|| map(&values, |&value| to_mpfr(value))), RefCell::new([0; 200]));
     let print = |value: &rug::Float| {
-        // SAFETY: a length of 0 asks for the digits that read back, which are fewer than the buffer holds.
+        // SAFETY: a length of 0 asks for the digits that read back, which are fewer than the buffer
+        // holds.
         unsafe {
             mpfr::get_str(buffer.borrow_mut().as_mut_ptr(), &mut 0, 10, 0, value.as_raw(), RNDN)
         }

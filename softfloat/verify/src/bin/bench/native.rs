@@ -22,7 +22,9 @@ macro_rules! format_cells {
                 mix,
                 &format!("{name} {}", stringify!($operator)),
                 &mut over(&ours, |&[a, b, _]| a.$operator(b)),
-                &mut over(&theirs, |&[a, b, _]| if HostToken::acquire().is_some() { a.$operator(b) } else { black_box(a) }),
+                &mut over(&theirs, |&[a, b, _]| {
+                    if HostToken::acquire().is_some() { a.$operator(b) } else { black_box(a) }
+                }),
             );)*
 
             let values: Vec<$soft> = printable(mix);

@@ -7,10 +7,11 @@ const COUNT: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mix {
-    /// Random signs and fractions, with exponents near enough for sums to overlap and products to be normal.
+    /// Random signs and fractions, with exponents near enough for sums to overlap and products to
+    /// be normal.
     Normal,
-    /// In random order: a quarter each of cancellation, subnormals and short significands, whose results are
-    /// exact; an eighth of zeros, infinities and NaNs; and an eighth as `Normal`.
+    /// In random order: a quarter each of cancellation, subnormals and short significands, whose
+    /// results are exact; an eighth of zeros, infinities and NaNs; and an eighth as `Normal`.
     Edges,
 }
 

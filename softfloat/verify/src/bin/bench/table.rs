@@ -32,7 +32,8 @@ pub struct Table {
     cells: Vec<Cell>,
 }
 
-/// One side of a cell: each call works through all the operands, and returns the nanoseconds for one.
+/// One side of a cell: each call works through all the operands, and returns the nanoseconds for
+/// one.
 pub type Pass<'a> = &'a mut dyn FnMut() -> f64;
 
 /// Returns a pass that applies `operation` to each operand.
@@ -51,7 +52,8 @@ impl Table {
         Self { filters, cells: Vec::new() }
     }
 
-    /// Times the two sides in turn, at least 3 times and for at least 15 ms, and keeps the best of each.
+    /// Times the two sides in turn, at least 3 times and for at least 15 ms, and keeps the best of
+    /// each.
     pub fn time(&mut self, row: Row, mix: Mix, work: &str, ours: Pass<'_>, peer: Pass<'_>) {
         let label = format!("{} {work} {}", row.name, mix.name());
         if !self.filters.iter().all(|filter| {
