@@ -6,7 +6,7 @@ mod sweeps;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{Read, Write};
+use std::io::{Read, Write, stdout};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -65,17 +65,18 @@ fn main() -> Result<()> {
         }
         unfinished += u32::from(done < sweep.parts);
         if ran || options.list {
-            println!(
-                "{:32} {done:3} of {:3} parts  {:5.1} s",
+            writeln!(
+                stdout(),
+                "{:38} {done:3} of {:3} parts  {:5.1} s",
                 sweep.name,
                 sweep.parts,
                 began.elapsed().as_secs_f64()
-            );
+            )?;
         }
     }
     match unfinished {
-        0 => println!("Every chosen sweep has passed."),
-        _ => println!("Unfinished sweeps: {unfinished}. Run again to resume."),
+        0 => writeln!(stdout(), "Every chosen sweep has passed.")?,
+        _ => writeln!(stdout(), "Unfinished sweeps: {unfinished}. Run again to resume.")?,
     }
     Ok(())
 }

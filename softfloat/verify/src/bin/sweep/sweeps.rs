@@ -1,13 +1,12 @@
 //! The list of sweeps.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use binade_softfloat::catalogue::{Call, DIRECTIONS, Format, Kind};
 use binade_softfloat::mode::direction::TowardPositive;
 use binade_softfloat::mode::{Ieee, Rounded};
 use binade_softfloat::{
-    BF16, EngineOnly, Env, F4E2M1Fn, F6E2M3Fn, F6E3M2Fn, F8E3M4, F8E4M3, F8E4M3B11Fnuz, F8E4M3Fn,
-    F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, HostPath, Mode, Packed, Rounding,
-    Standard, TF32,
+    BF16, EngineOnly, F4E2M1Fn, F6E2M3Fn, F6E3M2Fn, F8E3M4, F8E4M3, F8E4M3B11Fnuz, F8E4M3Fn,
+    F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, Mode, Packed, Rounding, Standard, TF32,
 };
 use binade_softfloat_verify::{Gate, Generator, Item, Request};
 
@@ -20,83 +19,66 @@ pub struct Sweep {
     pub run: Box<dyn FnMut(u32) -> Result<()>>,
 }
 
-/// Returns the first case of a row that the library gets wrong, with its answer.
-#[inline(never)]
-fn first_fault(high: u32, row: &Row, library: impl Fn(u32) -> Answer) -> Option<(u32, Answer)> {
-    let mut answers = (0..1 << 16).map(|low| (high << 16 | low, library(high << 16 | low)));
-    answers.find(|&(case, got)| got != row[case as usize % row.len()])
-}
-
 /// Sweeps 2^32 cases: a binary32 operand, or two operands of 16 bits.
 fn every_word(
-    call: Call,
-    env: Env,
-    has_host_path: bool,
+    name: String,
     mut oracle: impl FnMut(u32, &mut Row) + 'static,
-    engine: impl Fn(u32) -> Answer + 'static,
-    host: impl Fn(u32) -> Answer + 'static,
+    library: impl Fn(u32) -> Answer + 'static,
 ) -> Sweep {
     const PARTS: u32 = 128;
     const ROWS: u32 = (1 << 16) / PARTS;
-    let direction = DIRECTIONS
-        .iter()
-        .find(|(_, rounding)| *rounding == env.rounding)
-        .map_or("", |(word, _)| word);
     let run = move |part| {
         let mut row = [0; 1 << 16];
         for high in part * ROWS..(part + 1) * ROWS {
             oracle(high, &mut row);
-            let on_host = has_host_path.then(|| first_fault(high, &row, &host));
-            let faults = [first_fault(high, &row, &engine), on_host.flatten()];
-            for (path, fault) in ["engine", "host path"].into_iter().zip(faults) {
-                let Some((case, got)) = fault else { continue };
-                let [got, right] = [got, row[case as usize % row.len()]]
-                    .map(|answer| format!("{:x} {:02x}", answer as u32, answer >> 32));
-                bail!(
-                    "for the operand bits {case:08x} the {path} gives {got}, and the oracle {right}"
-                );
+            for (low, &right) in row.iter().enumerate() {
+                let case = high << 16 | low as u32;
+                let got = library(case);
+                if got != right {
+                    return Err(disagreement(case, got, right));
+                }
             }
         }
         Ok(())
     };
-    Sweep {
-        name: format!("{call} {} {direction}", call.format()),
-        parts: PARTS,
-        run: Box::new(run),
-    }
+    Sweep { name, parts: PARTS, run: Box::new(run) }
 }
 
-/// Sweeps a method of the typed interface in the mode `M`, in the engine and on any host path of its result.
-macro_rules! sweep {
-    ($call:expr, $host_path:expr, $oracle:expr, |$case:ident, $behavior:ident| $outcome:expr) => {
-        every_word(
-            $call,
-            M::ENV,
-            $host_path != HostPath::Unavailable,
-            $oracle,
-            sweep!(@ $case, $behavior = EngineOnly(M::default()), $outcome),
-            sweep!(@ $case, $behavior = M::default(), $outcome),
-        )
-    };
-    (@ $case:ident, $behavior:ident = $value:expr, $outcome:expr) => {
-        |$case: u32| {
-            let $behavior = $value;
-            let (bits, flags) = $outcome;
-            answer(bits, flags)
-        }
-    };
+#[cold]
+fn disagreement(case: u32, got: Answer, right: Answer) -> Error {
+    let [got, right] =
+        [got, right].map(|answer| format!("{:x} {:02x}", answer as u32, answer >> 32));
+    anyhow!("for the operand bits {case:08x} the library gives {got}, and the oracle {right}")
 }
 
 #[inline(always)]
-fn encoding<S: Standard<W>, const W: usize>(
+fn encoding<S: Standard<W, Bits: Into<u64>>, const W: usize>(
     (value, flags): (Float<S, W>, Flags),
-) -> (S::Bits, Flags) {
-    (value.to_bits(), flags)
+) -> Answer {
+    answer(value.to_bits(), flags)
 }
 
 fn in_mode<M: Mode>(all: &mut Vec<Sweep>) {
+    let (direction, _) = DIRECTIONS
+        .into_iter()
+        .find(|&(_, rounding)| rounding == M::ENV.rounding)
+        .expect("each direction has a word");
     let find =
         |name, format| Call::new(name, Format::Binary(format)).expect("the catalogue has it");
+
+    // Sweeps a method of the typed interface on each of the listed paths.
+    macro_rules! sweep {
+        ($call:ident $($path:ident)*, $oracle:expr, |$case:ident, $behavior:ident| $answer:expr) => {$(
+            let name = format!("{} {} {direction} {}", $call, $call.format(), stringify!($path));
+            all.push(every_word(name, $oracle, |$case| {
+                let $behavior = sweep!($path);
+                $answer
+            }));
+        )*};
+        (engine) => { EngineOnly(M::default()) };
+        (host) => { M::default() };
+    }
+
     macro_rules! pairs {
         ($($type:ident)*) => {$(
             pairs!($type "add" add_with oracles::sum_to_odd);
@@ -105,37 +87,40 @@ fn in_mode<M: Mode>(all: &mut Vec<Sweep>) {
         )*};
         ($type:ident $name:literal $method:ident $compute:expr) => {
             let call = find($name, $type::FORMAT);
-            all.push(sweep!(call, $type::host_path(), oracles::arithmetic(call, M::ENV, $compute), |case, behavior| {
-                encoding($type::from_bits((case >> 16) as u16).$method($type::from_bits(case as u16), behavior))
-            }));
+            sweep!(call engine host, oracles::arithmetic(call, M::ENV, $compute), |case, behavior| {
+                let [left, right] = [(case >> 16) as u16, case as u16].map($type::from_bits);
+                encoding(left.$method(right, behavior))
+            });
         };
     }
     pairs!(F16 BF16);
 
     let call = find("sqrt", F32::FORMAT);
-    all.push(sweep!(call, F32::host_path(), oracles::square_root(M::ENV), |case, behavior| {
+    sweep!(call engine host, oracles::square_root(M::ENV), |case, behavior| {
         encoding(F32::from_bits(case).sqrt_with(behavior))
-    }));
+    });
 
+    // Conversions have no host path.
+    let from_f32 = |target| {
+        Call::conversion(Format::Binary(F32::FORMAT), target).expect("the source is binary")
+    };
     macro_rules! narrowing {
-        ($($type:ident)*) => {$(
-            let call = Call::conversion(call.format(), Format::Binary($type::FORMAT)).expect("both are binary");
-            all.push(sweep!(call, $type::host_path(), oracles::narrowing(call, M::ENV), |case, behavior| {
+        ($($type:ident)*; $($packed:ident)*) => {
+            $(let call = from_f32(Format::Binary($type::FORMAT));
+            sweep!(call engine, oracles::narrowing(call, M::ENV), |case, behavior| {
                 encoding(F32::from_bits(case).convert_with::<$type>(behavior))
-            }));
-        )*};
+            });)*
+            $(let call = from_f32(Format::Packed(Packed::$packed));
+            sweep!(call engine, oracles::narrowing(call, M::ENV), |case, behavior| {
+                let (code, flags) = Packed::$packed.encode_with(F32::from_bits(case), behavior);
+                answer(code, flags)
+            });)*
+        };
     }
-    narrowing!(F16 BF16 TF32 F8E5M2 F8E4M3 F8E3M4 F8E4M3Fn F8E4M3Fnuz F8E5M2Fnuz F8E4M3B11Fnuz F6E2M3Fn F6E3M2Fn F4E2M1Fn);
-
-    macro_rules! packing {
-        ($($format:ident)*) => {$(
-            let call = Call::conversion(call.format(), Format::Packed(Packed::$format)).expect("the source is binary");
-            all.push(sweep!(call, HostPath::Unavailable, oracles::narrowing(call, M::ENV), |case, behavior| {
-                Packed::$format.encode_with(F32::from_bits(case), behavior)
-            }));
-        )*};
+    narrowing! {
+        F16 BF16 TF32 F8E5M2 F8E4M3 F8E3M4 F8E4M3Fn F8E4M3Fnuz F8E5M2Fnuz F8E4M3B11Fnuz F6E2M3Fn F6E3M2Fn F4E2M1Fn;
+        E8M0 Unsigned11 Unsigned10
     }
-    packing!(E8M0 Unsigned11 Unsigned10);
 }
 
 /// Sweeps every operation of two operands against the model, one to a part. Those that round run in every
