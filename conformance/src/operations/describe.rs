@@ -122,7 +122,7 @@ fn ulps(format: Format, left: Encoded, right: Encoded) -> Option<U512> {
     Some(if left_sign == right_sign { left.abs_diff(right) } else { left + right })
 }
 
-fn difference(format: Format, right: Encoded, wrong: Encoded) -> Vec<String> {
+pub fn difference(format: Format, right: Encoded, wrong: Encoded) -> Vec<String> {
     let mut lines = vec![
         format!("expected bits: {}", fields(format, right)),
         format!("actual bits:   {}", fields(format, wrong)),

@@ -23,6 +23,7 @@ mod table;
 mod testfloat;
 mod values;
 
+pub(crate) use describe::difference;
 pub use export::export;
 pub use plan::AdapterOptions;
 pub use run::run_adapter;

@@ -8,7 +8,7 @@
 use binade_interp::typed::{BinaryOp, Builtin, Ty, Value};
 use binade_interp::{Event, Operation};
 use binade_softfloat::{Class, Flags};
-use binade_spec::{Case, is_within};
+use binade_spec::{Case, Standing, is_within};
 
 use super::generated::check::{self, Check, Expr, Op, Route, Setting};
 use super::generated::{COMPARISONS, ROUTES, render};
@@ -16,6 +16,7 @@ use super::implementation::Observation;
 use super::shrink::Inquiry;
 use super::trial::{Attempt, Trial};
 use super::{Subject, reference};
+use crate::operations::difference;
 use crate::results::Failure;
 
 /// The most checks that are made of one case's operations.
@@ -28,8 +29,13 @@ pub fn investigate(
     attempt: Attempt,
 ) -> Option<(String, Failure)> {
     let (case, mismatch) = (&*subject.case, attempt.mismatch?);
-    let events =
-        if case.error_codes().is_empty() { reference::trace(&case.files) } else { Vec::new() };
+    if let Err(rejection) = reference::compile(&case.files) {
+        return Some((
+            own_or_cited(trial, subject, &[rejection.errors[0].clause]),
+            mismatch.failure,
+        ));
+    }
+    let events = reference::trace(&case.files);
     // Another hang would cost another timeout.
     let suspects = match (&attempt.observed, &subject.checks) {
         (Observation::Stopped(_), _) => Vec::new(),
@@ -39,12 +45,11 @@ pub fn investigate(
     let mut inquiry = Inquiry::new(trial);
     let is_own = |check: &&Check| case.clauses.iter().any(|own| is_within(clause_of(check), own));
     let guilty = inquiry.failing(&suspects);
-    let shrunk = guilty
-        .iter()
-        .find(is_own)
-        .into_iter()
-        .chain(guilty.first())
-        .find_map(|check| inquiry.shrink(check.clone()));
+    // A check may fail only beside others, so there is more than one try.
+    let mut tries: Vec<&Check> =
+        guilty.iter().find(is_own).into_iter().chain(guilty.first()).chain(guilty.last()).collect();
+    tries.dedup();
+    let shrunk = tries.into_iter().find_map(|check| inquiry.shrink(check));
     let Some((check, witness, Attempt { observed, mismatch: Some(shown), .. })) = shrunk else {
         let printed = events
             .iter()
@@ -52,7 +57,12 @@ pub fn investigate(
             .filter(|event| event.operation == Operation::Builtin(Builtin::Dbg))
             .map(|event| event.operands[0]);
         let failure = with_difference(mismatch.failure, printed);
-        return Some((printing_clause(&failure).unwrap_or(&case.clauses[0]).to_owned(), failure));
+        let cited = if suspects.is_empty() { &[] } else { &case.clauses[1..] };
+        return Some((
+            printing_clause(&failure)
+                .map_or_else(|| own_or_cited(trial, subject, cited), str::to_owned),
+            failure,
+        ));
     };
     let failure =
         Failure { origin: None, witness: witness.listing().trim_end().to_owned(), ..shown.failure };
@@ -65,6 +75,37 @@ pub fn investigate(
         _ => clause_of(&check),
     };
     Some((clause.to_owned(), with_difference(failure, check.expr.value().into_iter())))
+}
+
+/// The case's own clause, unless the implementation also fails the shortest case of the same kind of one
+/// of the clauses that it relies on.
+fn own_or_cited(
+    trial: &Trial,
+    Subject { case, written, .. }: &Subject,
+    cited: &[impl AsRef<str>],
+) -> String {
+    let own = &case.clauses[0];
+    let is_broken = |clause: &&str| {
+        let is_alike = |other: &&Case| {
+            other.standing == Standing::Portable
+                && other.error_codes().is_empty() == case.error_codes().is_empty()
+        };
+        let shortest = written
+            .iter()
+            .filter(|other| other.clauses[0] == *clause)
+            .filter(is_alike)
+            .min_by_key(|other| other.files[0].text.len());
+        shortest
+            .and_then(|shortest| trial.attempt(shortest).ok())
+            .is_some_and(|attempt| attempt.mismatch.is_some())
+    };
+    cited
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|clause| !is_within(own, clause))
+        .find(is_broken)
+        .unwrap_or(own)
+        .to_owned()
 }
 
 /// Adds how far off a printed float is. `candidates` are values that may be the one expected.
@@ -123,14 +164,11 @@ fn literal_or_printing(
     let Some(class) = value.ty.as_float().map(|_| check::class(value)) else { return "3.1:3" };
     let as_written = match (class, spelling) {
         (_, Some(spelling)) if !spelling.contains(['.', 'e', 'E']) => "3.12:11",
+        (_, Some(spelling)) if spelling.len() >= 40 => "3.12:9",
         (Class::Zero | Class::Subnormal, _) if matches!(observed, Observation::Rejected { .. }) => {
             "3.12:10"
         }
-        (_, Some(spelling))
-            if matches!(observed, Observation::Rejected { .. }) && spelling.len() < 40 =>
-        {
-            "3.12:5"
-        }
+        (_, Some(_)) if matches!(observed, Observation::Rejected { .. }) => "3.12:5",
         (_, Some(_)) | (Class::Normal | Class::Subnormal, _) => "3.12:9",
         (Class::Zero, _) => "3.12:24",
         _ => "3.12:22",
@@ -221,6 +259,7 @@ fn clause_of(check: &Check) -> &'static str {
             "3.12:37"
         }
         Op::Builtin(_) => "3.12:36",
+        Op::TotalOrder(_) if matches!(operands[0], Expr::Apply(Op::Negate, ..)) => "3.12:24",
         Op::TotalOrder(_) => "3.12:32",
         Op::Negate | Op::Not => "3.12:24",
         Op::Binary(op)
@@ -244,6 +283,8 @@ fn clause_of(check: &Check) -> &'static str {
 /// operations that made its operands.
 fn suspects(events: &[Event]) -> Vec<Check> {
     let (mut checks, mut results): (Vec<Check>, Vec<Expr>) = (Vec::new(), Vec::new());
+    // The place of each check among those of its operation.
+    let mut ranks = Vec::new();
     for Event { operation, operands, result, compile_time } in events {
         let leaves = |routes: [Route; 2]| {
             operands
@@ -262,19 +303,24 @@ fn suspects(events: &[Event]) -> Vec<Check> {
                 .unwrap_or(leaf)
                 .clone()
         };
-        let forms = [
-            plain.clone(),
-            plain.iter().map(made).collect(),
-            leaves([Route::Parameter, Route::Literal]),
-            leaves([Route::Literal, Route::Parameter]),
-        ];
+        // Each operand as a parameter or as what made it, and any other as a parameter or as a literal.
+        let mut forms = vec![plain.clone()];
+        for (index, others) in (0..operands.len())
+            .flat_map(|index| [Route::Parameter, Route::Literal].map(|others| (index, others)))
+        {
+            for own in [plain[index].clone(), made(&plain[index])] {
+                let mut form = leaves([others; 2]);
+                form[index] = own;
+                forms.extend((!forms.contains(&form)).then_some(form));
+            }
+        }
         let ops: Vec<Op> = match *operation {
             Operation::Literal(_) | Operation::Builtin(Builtin::Dbg) => Vec::new(),
             Operation::Negate => vec![Op::Negate],
             Operation::Binary(op) if op.is_comparison() => COMPARISONS.map(Op::Binary).into(),
             Operation::Binary(op) => vec![Op::Binary(op)],
             Operation::Builtin(Builtin::TotalCmp) => {
-                [BinaryOp::Less, BinaryOp::Greater].map(Op::TotalOrder).into()
+                [BinaryOp::Less, BinaryOp::Equal, BinaryOp::Greater].map(Op::TotalOrder).into()
             }
             Operation::Builtin(builtin) => vec![Op::Builtin(builtin)],
         };
@@ -307,12 +353,26 @@ fn suspects(events: &[Event]) -> Vec<Check> {
                 .map(|&op| Expr::Apply(op, *result, plain.clone()))
                 .filter(|expr| !matches!(expr, Expr::Apply(Op::TotalOrder(_), ..))),
         );
+        // Only the total order can tell that a NaN was negated.
+        let is_negated_nan = *operation == Operation::Negate && plain[0].is(&[Class::QuietNan]);
+        new.extend(is_negated_nan.then(|| {
+            Check::plain(Expr::apply(
+                Op::TotalOrder(BinaryOp::Equal),
+                vec![Expr::apply(Op::Negate, plain.clone()), plain[0].clone()],
+            ))
+        }));
         new.retain(|check| check.is_portable() && !checks.contains(check));
+        ranks.extend(0..new.len());
         checks.extend(new);
-        if checks.len() > MOST_CHECKS {
+        if checks.len() > 8 * MOST_CHECKS {
             break;
         }
     }
+    // If there are too many, every operation keeps its plainest forms.
+    let fits = |rank: &usize| ranks.iter().filter(|own| *own <= rank).count() <= MOST_CHECKS;
+    let highest = (1..MOST_CHECKS).take_while(fits).last().unwrap_or(0);
+    let mut ranks = ranks.into_iter();
+    checks.retain(|_| ranks.next() <= Some(highest));
     // Whatever it computes, a case can fail because floats are not carried faithfully.
     for (ty, route) in [Ty::F32, Ty::F64]
         .into_iter()
@@ -333,8 +393,4 @@ fn suspects(events: &[Event]) -> Vec<Check> {
 /// The program that makes `checks`.
 pub fn case_of(id: String, clause: &str, checks: &[Check]) -> Case {
     super::inline_case(id, clause, &render::program(checks))
-}
-
-fn difference<A, B>(_: A, _: B, _: B) -> Vec<String> {
-    Vec::new()
 }

@@ -73,8 +73,8 @@ pub static FEATURES: &[Feature] = features! {
     "loop" "4.8:4" Text(r"\b(loop|break|continue)\b"), "let mut a = 0; loop { a = a + 1; if a < 42 { continue; } break; } a";
     "bit-operators" "4.3a:1" Text(r"[^&]&[^&]|[^|]\|[^|]|[~^]|<<|>>"), "(1 << 5 | 64 >> 3 ^ 2) & ~1";
     "radix-literals" "2.1:3" Text(r"\b0[xob]"), "0x20 + 0o10 + 0b10";
-    "byte-literals" "2.1:6" Text(r"\bb'"), "let a: u8 = b'*'; if a == 42 { 42 } else { 1 }";
     "narrow-integers" "3.1:1" Text(r"\b[iu](8|16)\b"), "let a: i8 = 1; let b: u8 = 1; let c: i16 = 1; let d: u16 = 1; 42";
+    "byte-literals" "2.1:6" Text(r"\bb'"), "let a: u8 = b'*'; if a == 42 { 42 } else { 1 }";
     "wide-integers" "3.1:1" Text(r"\b(i64|u32|u64|[iu]size)\b"), "let a: i64 = 1; let b: u32 = 1; let c: u64 = 1; 42";
     "f32" "3.12:1" Text(r"\bf32\b"), "let a: f32 = 1.5; 42";
     "f64" "3.12:1" Text(r"\bf64\b"), "let a: f64 = 1.5; 42";

@@ -36,6 +36,8 @@ pub struct Subject<'a> {
     pub case: Cow<'a, Case>,
     /// Its accepted twin, if it is a rejection.
     pub twin: Option<&'a Case>,
+    /// All the written cases, among which are those of the rules that it cites.
+    pub written: &'a [Case],
     /// What it was made of, if it was generated.
     pub checks: Option<Vec<Check>>,
 }
@@ -89,6 +91,7 @@ pub fn select<'a>(
     let written = written.map(|(index, case)| Subject {
         case: Cow::Borrowed(case),
         twin: cases.get(index + 1).filter(|_| !case.error_codes().is_empty()),
+        written: cases,
         checks: None,
     });
     let generated = (0..generation.programs).into_par_iter().filter_map(|number| {
@@ -99,6 +102,7 @@ pub fn select<'a>(
         Some(Subject {
             case: Cow::Owned(blame::case_of(id, clause, &checks)),
             twin: None,
+            written: cases,
             checks: Some(checks),
         })
     });

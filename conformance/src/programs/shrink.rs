@@ -1,9 +1,10 @@
 //! Puts checks to an implementation, and shrinks one that fails.
 
+use binade_softfloat::Class;
 use binade_spec::{Case, Expectation};
 
 use super::blame::case_of;
-use super::generated::check::{Check, Expr, Route, Setting};
+use super::generated::check::{Check, Expr, Op, Route, Setting, parse};
 use super::implementation::Observation;
 use super::trial::{Attempt, Trial};
 
@@ -26,7 +27,7 @@ impl<'a> Inquiry<'a> {
     /// Runs `checks` as one program, unless that is blocked or the inquiry has cost enough.
     pub fn attempt(&mut self, checks: &[Check]) -> Option<(Case, Attempt)> {
         self.programs_left = self.programs_left.checked_sub(1)?;
-        let case = case_of("check".to_owned(), "3.12:21", checks);
+        let case = program(checks);
         let attempt = self.trial.attempt(&case).ok()?;
         if matches!(attempt.observed, Observation::Stopped(_)) {
             self.programs_left = 0;
@@ -36,31 +37,29 @@ impl<'a> Inquiry<'a> {
 
     /// Some of the checks that fail, in order: at least one, if any does.
     pub fn failing(&mut self, checks: &[Check]) -> Vec<Check> {
-        let can_run = |checks: &[Check]| {
-            self.trial.runnable_form(&case_of(String::new(), "3.12:21", checks)).is_ok()
-        };
         let (traps, values): (Vec<Check>, Vec<Check>) =
             checks.iter().cloned().partition(|check| check.expr.value().is_none());
-        let mut batches: Vec<Vec<Check>> = values
+        values
             .chunks(CHECKS_IN_A_PROGRAM)
             .chain(traps.chunks(1))
-            .map(<[Check]>::to_vec)
-            .collect();
-        for batch in batches.iter_mut().filter(|batch| !can_run(batch)) {
-            batch.retain(|check| can_run(std::slice::from_ref(check)));
-        }
-        batches
-            .iter()
-            .filter(|batch| !batch.is_empty())
             .flat_map(|batch| self.failing_in(batch))
             .collect()
     }
 
     fn failing_in(&mut self, checks: &[Check]) -> Vec<Check> {
-        let Some((case, Attempt { observed, mismatch: Some(mismatch), .. })) = self.attempt(checks)
-        else {
-            return Vec::new();
+        let Some((case, attempt)) = self.attempt(checks) else {
+            let can_run = |check: &&Check| {
+                self.programs_left > 0
+                    && self.trial.substitute(&program(std::slice::from_ref(check))).is_ok()
+            };
+            let runnable: Vec<Check> = checks.iter().filter(can_run).cloned().collect();
+            return if (1..checks.len()).contains(&runnable.len()) {
+                self.failing_in(&runnable)
+            } else {
+                Vec::new()
+            };
         };
+        let Attempt { observed, mismatch: Some(mismatch), .. } = attempt else { return Vec::new() };
         match (&case.expectation, observed, mismatch.output_line) {
             (Expectation::Runs { output, .. }, Observation::Ran { stdout, .. }, Some(_)) => {
                 let lines = checks.iter().zip(output).zip(stdout.lines());
@@ -72,28 +71,47 @@ impl<'a> Inquiry<'a> {
                     .collect()
             }
             _ if checks.len() == 1 => checks.to_vec(),
-            // It was rejected, or ended early. Either half may be why.
-            _ => checks
-                .chunks(checks.len().div_ceil(2))
-                .map(|half| self.failing_in(half))
-                .find(|found| !found.is_empty())
-                .unwrap_or_default(),
+            // It was rejected, or ended early: most likely at the check after its last line, but either half may be why.
+            (_, observed, _) => {
+                let next = if let Observation::Ran { stdout, .. } = observed {
+                    checks.chunks(1).nth(stdout.lines().count())
+                } else {
+                    None
+                };
+                let mut parts = next
+                    .into_iter()
+                    .chain(checks.chunks(checks.len().div_ceil(2)))
+                    .map(|part| self.failing_in(part));
+                parts.find(|found| !found.is_empty()).unwrap_or_default()
+            }
         }
     }
 
     /// The simplest check that fails as `check` does, with its program and how that went. `None` if it
     /// does not fail alone.
-    pub fn shrink(&mut self, mut check: Check) -> Option<(Check, Case, Attempt)> {
-        while let Some(simpler) =
-            self.failing(&simplifications(&check)).into_iter().min_by_key(weight)
-        {
-            check = simpler;
+    pub fn shrink(&mut self, check: &Check) -> Option<(Check, Case, Attempt)> {
+        // This run is owed, whatever the others have cost.
+        self.programs_left += 1;
+        let mut simplest = self.fails_alone(check.clone())?;
+        loop {
+            let mut simpler = self.failing(&simplifications(&simplest.0));
+            simpler.sort_by_key(weight);
+            simpler.dedup();
+            match simpler.into_iter().find_map(|check| self.fails_alone(check)) {
+                Some(next) => simplest = next,
+                None => return Some(simplest),
+            }
         }
-        // The last run is owed, whatever the others have cost.
-        self.programs_left = self.programs_left.max(2);
+    }
+
+    fn fails_alone(&mut self, check: Check) -> Option<(Check, Case, Attempt)> {
         let (case, attempt) = self.attempt(std::slice::from_ref(&check))?;
         attempt.mismatch.is_some().then_some((check, case, attempt))
     }
+}
+
+fn program(checks: &[Check]) -> Case {
+    case_of("check".to_owned(), "3.12:21", checks)
 }
 
 /// Less for a simpler check. Every simplification lowers it.
@@ -111,6 +129,19 @@ fn weight(check: &Check) -> usize {
 
 fn simplifications(check: &Check) -> Vec<Check> {
     let parts = simpler_forms(&check.expr).into_iter().chain(check.expr.operands().iter().cloned());
+    // If a NaN cannot be told from its negation, it may be that it cannot be told from anything.
+    let beside_one = match &check.expr {
+        Expr::Apply(op @ Op::TotalOrder(_), _, operands) => {
+            parse(operands[1].ty(), "1").map(|one| {
+                Expr::apply(*op, vec![Expr::leaf(one, Route::Parameter), operands[1].clone()])
+            })
+        }
+        _ => None,
+    };
+    // Zeros of both signs in one function may be all that it takes.
+    let zeros = check.expr.operands().iter().filter(|operand| operand.is(&[Class::Zero]));
+    let zeros = zeros.filter_map(|zero| Some(Expr::leaf(zero.value()?, Route::AfterNegation)));
+    let parts = parts.chain(beside_one).chain(zeros);
     let in_same_setting = parts.map(|expr| Check { expr, setting: check.setting });
     let candidates = in_same_setting
         .flat_map(|simpler| [Check::plain(simpler.expr.clone()), simpler])

@@ -121,53 +121,63 @@ impl<'a> Trial<'a> {
         })
     }
 
-    /// The first feature that `case` needs and the implementation lacks, but for those in `spared`.
-    fn lacking(&self, case: &Case, spared: &[usize]) -> Option<usize> {
-        if self.implementation.is_complete() && !self.leniency.by_status {
-            return self.obstacle(EXIT_STATUS);
-        }
-        // An implementation that prints nothing is more likely a wrong command than an early compiler.
-        let basics = [EXIT_STATUS, INTEGER_PRINTING].into_iter().take(if self.leniency.by_status {
-            1
-        } else {
-            2
-        });
-        let needed = features::needed_by(&case.files)
-            .into_iter()
-            .filter(|feature| !spared.contains(feature));
-        basics.chain(needed).find_map(|feature| self.obstacle(feature))
+    /// What keeps anything from being judged. An implementation that prints nothing is more likely a
+    /// wrong command than an early compiler.
+    fn basic_obstacle(&self) -> Option<usize> {
+        self.obstacle(if self.leniency.by_status { EXIT_STATUS } else { INTEGER_PRINTING })
     }
 
-    /// The program that can be run for `case`: itself, or its status form.
+    /// The first feature that `case` needs and the implementation lacks.
+    fn lacking(&self, case: &Case) -> Option<usize> {
+        // A rejected program prints nothing, whatever it holds.
+        let matters = |feature: &usize| match PRINTING.contains(feature) {
+            true => case.error_codes().is_empty(),
+            false => !self.implementation.is_complete(),
+        };
+        features::needed_by(&case.files)
+            .into_iter()
+            .filter(matters)
+            .find_map(|feature| self.obstacle(feature))
+    }
+
+    /// The status form of `case`, if that must be run in its place.
     ///
     /// # Errors
     ///
     /// Gives the name of the feature that blocks both.
-    pub fn runnable_form(&self, case: &Case) -> Result<Option<Case>, &'static str> {
-        // A rejected program prints nothing, whatever it holds.
-        let spared: &[usize] = if case.error_codes().is_empty() { &[] } else { &PRINTING };
-        let Some(lacking) = self.lacking(case, spared) else { return Ok(None) };
-        let form =
-            status::form(case, &self.target).filter(|form| self.lacking(form, &[]).is_none());
-        form.map(Some).ok_or(FEATURES[lacking].name)
+    pub fn substitute(&self, case: &Case) -> Result<Option<Case>, &'static str> {
+        let Some(lacking) = self.lacking(case) else { return Ok(None) };
+        let form = PRINTING.contains(&lacking).then(|| status::form(case, &self.target)).flatten();
+        form.filter(|form| self.lacking(form).is_none()).map(Some).ok_or(FEATURES[lacking].name)
     }
 
-    /// Runs `case`.
+    /// Runs `case`. Until some feature is known to be missing, only a failure calls for probes.
     ///
     /// # Errors
     ///
     /// Gives the name of the feature that blocks it.
     pub fn attempt(&self, case: &Case) -> Result<Attempt, &'static str> {
-        let form = self.runnable_form(case)?;
-        let mut observed = self.implementation.observe(&form.as_ref().unwrap_or(case).into());
-        if let Some(form) = &form {
-            observed = status::as_if_printed(case, form, &self.target, observed);
+        self.basic_obstacle().map_or(Ok(()), |feature| Err(FEATURES[feature].name))?;
+        let run = |form: Option<Case>| {
+            let mut observed = self.implementation.observe(&form.as_ref().unwrap_or(case).into());
+            if let Some(form) = &form {
+                observed = status::as_if_printed(case, form, &self.target, observed);
+            }
+            Attempt {
+                mismatch: self.judge().check(case, &observed).err(),
+                by_status: form.is_some(),
+                observed,
+            }
+        };
+        let is_unfinished = self.leniency.by_status
+            || self.obstacles.iter().any(|probed| matches!(probed.get(), Some(Some(_))));
+        match (!is_unfinished).then(|| run(None)) {
+            Some(attempt) if attempt.mismatch.is_none() => Ok(attempt),
+            first => Ok(match (self.substitute(case)?, first) {
+                (None, Some(attempt)) => attempt,
+                (form, _) => run(form),
+            }),
         }
-        Ok(Attempt {
-            mismatch: self.judge().check(case, &observed).err(),
-            by_status: form.is_some(),
-            observed,
-        })
     }
 
     fn record(&self, case: &Case, clause: String, verdict: Verdict, notes: Vec<String>) {

@@ -43,15 +43,19 @@ pub fn render(report: &Report, verbose: bool) -> String {
     }
     text.extend(report.interrupted.then_some("interrupted: these are the results so far\n"));
     text.extend(report.is_empty().then_some("nothing was tested\n"));
-    let passed = report.clauses.iter().filter(|clause| clause.verdict == "passed").count();
+    let with_verdict = |words: &[&str]| {
+        report.clauses.iter().filter(|clause| words.contains(&clause.verdict.as_str())).count()
+    };
+    let [passed, failed, others] =
+        [&["passed"][..], &["failed", "failed_as_expected"], &["blocked", "skipped"]]
+            .map(with_verdict);
     let judged: u64 = entries()
         .filter(|entry| entry.verdict == Verdict::Passed || entry.failure().is_some())
         .map(|entry| entry.count)
         .sum();
+    let name = printable(&report.implementation);
     format!(
-        "{text}{}: {passed} of {} clauses pass, on {judged} programs and requests\n{}\n",
-        printable(&report.implementation),
-        report.clauses.len(),
+        "{text}{name}: {judged} programs and requests; clauses: {passed} pass, {failed} fail, {others} not judged\n{}\n",
         report.totals
     )
 }

@@ -248,8 +248,15 @@ impl Check {
 
     /// Whether it is a valid program with the same value in every implementation.
     pub fn is_portable(&self) -> bool {
-        // The sign of a NaN is the implementation's choice (3.12:44), and no intrinsic is evaluable (3.12:46b).
-        let orders_a_nan = |expr: &Expr| matches!(expr, Expr::Apply(Op::TotalOrder(_), _, operands) if operands.iter().any(|operand| operand.is(&[Class::QuietNan])));
+        // The sign of a NaN is the implementation's choice (3.12:44). With either, it is not a number,
+        // and not its own negation.
+        let orders_a_nan = |expr: &Expr| {
+            let Expr::Apply(Op::TotalOrder(op), _, operands) = expr else { return false };
+            let nans = operands.iter().filter(|operand| operand.is(&[Class::QuietNan])).count();
+            let are_opposite = operands[0] == Expr::apply(Op::Negate, operands[1..].to_vec());
+            nans > 0 && !(*op == BinaryOp::Equal && (nans == 1 || are_opposite))
+        };
+        // 3.12:46b
         let is_intrinsic =
             |expr: &Expr| matches!(expr, Expr::Apply(Op::Builtin(_) | Op::TotalOrder(_), ..));
         let is_misplaced = self.setting == Setting::Condition && self.expr.ty() != Ty::BOOL
