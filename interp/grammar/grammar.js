@@ -4,6 +4,9 @@
 // The grammar declares no conflicts, so the parser is deterministic and stops at the first token
 // that cannot continue a program. `syntax/expected.rs` relies on that.
 
+/** @typedef {GrammarSymbols<string>} Symbols */
+/** @typedef {Record<string, (operand: RuleOrLiteral, $: Symbols) => Rule>} Operations */
+
 const BINARY_OPERATORS = [
   ['||'],
   ['&&'],
@@ -27,12 +30,16 @@ const KEYWORDS = [
   'pub', 'const', '_', ...PRIMITIVE_TYPES, ...OUTSIDE_THE_CORE,
 ];
 
+/** @param {string[]} rules */
 const oneOf = rules => (rules.length > 1 ? choice(...rules) : rules[0]);
+/** @param {RuleOrLiteral} rule */
 const list1 = rule => seq(rule, repeat(seq(',', rule)), optional(','));
+/** @param {RuleOrLiteral} rule */
 const list = rule => optional(list1(rule));
 
 // The operators are stated once and used twice: in general, and in the head of an `if`, `while`,
 // `for` or `match`, where `{` opens the body and so cannot open a struct literal.
+/** @type {Operations} */
 const OPERATIONS = {
   binary_expression: operand => choice(...BINARY_OPERATORS.map((operators, level) => prec.left(
     level + 1,
@@ -43,6 +50,7 @@ const OPERATIONS = {
   return_expression: operand => prec.right(seq('return', optional(field('value', operand)))),
   break_expression: operand => prec.right(seq('break', optional(field('value', operand)))),
 };
+/** @type {Operations} */
 const POSTFIX_OPERATIONS = {
   call_expression: (base, $) =>
     prec(POSTFIX, seq(field('callee', base), field('arguments', $.arguments))),
@@ -52,10 +60,13 @@ const POSTFIX_OPERATIONS = {
     prec(POSTFIX, seq(field('base', base), '.', field('name', $.identifier))),
 };
 
+/** @type {(operations: Operations, prefix: string, operand: ($: Symbols) => RuleOrLiteral) => Record<string, ($: Symbols) => Rule>} */
 const rules = (operations, prefix, operand) => Object.fromEntries(
   Object.entries(operations).map(([name, rule]) => [prefix + name, $ => rule(operand($), $)]),
 );
+/** @type {($: Symbols, operations: Operations) => Rule[]} */
 const general = ($, operations) => Object.keys(operations).map(name => $[name]);
+/** @type {($: Symbols, operations: Operations) => Rule[]} */
 const inHead = ($, operations) => Object.keys(operations).map(name => alias($[`head_${name}`], $[name]));
 
 export default grammar({

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use binade_conformance::operations::spelling_table;
 use binade_conformance::suite::{Suite, refuse};
 use binade_spec::{Case, Example, Mark, Page, Reference, Spec};
 use mdbook_driver::MDBook;
@@ -108,7 +109,8 @@ impl Preprocessor for Specification {
         let mut manual = Vec::new();
         book.for_each_chapter_mut(|chapter| {
             let path = chapter.path.clone().unwrap_or_default().to_string_lossy().into_owned();
-            let page = Page::read(&format!("book/src/{path}"), &chapter.content);
+            let text = chapter.content.replace("<!-- operations -->", &spelling_table());
+            let page = Page::read(&format!("book/src/{path}"), &text);
             chapter.content = render(&page, &path);
             manual.push(page);
         });
@@ -169,4 +171,44 @@ fn chapter(pages: &[&Page], number: u32) -> Chapter {
         .map(|(page, index)| section(page, vec![number, index]).into())
         .collect();
     Chapter { sub_items, ..numbered(title, content, &path, vec![number]) }
+}
+
+#[test]
+fn every_link_in_the_site_leads_to_a_page_and_an_anchor() -> Result<()> {
+    let site = build()?;
+    let leads_somewhere = |from: &std::path::Path, url: &str| {
+        let (path, anchor) = url.split_once('#').unwrap_or((url, ""));
+        let target = if path.is_empty() { from.to_owned() } else { from.with_file_name(path) };
+        target.exists()
+            && (anchor.is_empty()
+                || fs::read_to_string(target)
+                    .is_ok_and(|page| page.contains(&format!("id=\"{anchor}\""))))
+    };
+    let manual = fs::read_dir(crate::workspace().join("book/src"))?
+        .map(|entry| entry.unwrap().file_name().into());
+    let pages = Spec::embedded().pages().iter().map(|page| PathBuf::from(path_of(page)));
+    let mut links = 0;
+    for page in pages.chain(manual).filter(|page| !page.ends_with("SUMMARY.md")) {
+        let path = site.join(page).with_extension("html");
+        let html = fs::read_to_string(&path)?;
+        for url in html
+            .split("<a href=\"")
+            .skip(1)
+            .filter_map(|rest| rest.split('"').next())
+            .filter(|url| !url.contains("://"))
+        {
+            assert!(leads_somewhere(&path, url), "{}: {url}", path.display());
+            links += 1;
+        }
+    }
+    let clauses: Vec<Value> =
+        serde_json::from_str(&fs::read_to_string(site.join("clauses.json"))?)?;
+    assert!(
+        clauses.iter().all(|clause| leads_somewhere(
+            &site.join("index.html"),
+            clause["url"].as_str().unwrap()
+        ))
+    );
+    assert!(clauses.len() == Spec::embedded().clauses().count() && links > 2 * clauses.len());
+    Ok(())
 }
