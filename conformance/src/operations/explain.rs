@@ -58,10 +58,10 @@ fn compute_via(request: &Request, wider: Format) -> Option<Outcome> {
         other => Some(other.clone()),
     });
     let head = Head { call: Call::new(&call.to_string(), wider).ok()?, ..request.head };
-    let outcome = Request { head, operands: operands.collect::<Option<_>>()? }.apply(&env).ok()?;
+    let outcome = Request { head, operands: operands.collect::<Option<_>>()? }.apply(env).ok()?;
     match outcome.values() {
         [Value::Bits(_)] => Call::conversion(head.call.target(), call.target())
-            .map_or(Some(outcome), |back| back.apply(&env, outcome.values()).ok()),
+            .map_or(Some(outcome), |back| back.apply(env, outcome.values()).ok()),
         [Value::Printed(_)] => Some(outcome),
         _ => None,
     }
@@ -74,7 +74,7 @@ impl Mistake {
         let step = |name, left, right| {
             Call::new(name, call.format())
                 .ok()?
-                .apply(&env, &[Value::Bits(left), Value::Bits(right)])
+                .apply(env, &[Value::Bits(left), Value::Bits(right)])
                 .ok()
         };
         match (self, call.operation().name, &encodings[..]) {
@@ -87,7 +87,7 @@ impl Mistake {
                 step("add", first_encoding(&step("mul", left, right)?)?, addend)
             }
             (Mistake::LowWordDropped, "convert", &[bits]) if call.format().width() >= 64 => {
-                call.apply(&env, &[Value::Bits(encoded(natural(bits) & !ones(32)))]).ok()
+                call.apply(env, &[Value::Bits(encoded(natural(bits) & !ones(32)))]).ok()
             }
             _ => None,
         }

@@ -22,6 +22,8 @@ use crate::results::Failure;
 const KEPT: usize = 64;
 /// A cell is abandoned after this many crashes or stray lines, or after one hang.
 const MOST_MISHAPS: u32 = 3;
+/// So it is after this many wrong replies to ordinary operands, which account for any others.
+const MOST_WRONG: u64 = 10_000;
 
 /// One request, with the library's reply and the adapter's.
 #[derive(Clone, Debug)]
@@ -41,12 +43,14 @@ impl Sample {
     }
 }
 
-/// Less for a request that is easier to read: in the default direction, with few digits that are not zero.
+/// Less for a request that is easier to read: in the default direction, with few digits that are not
+/// zero, and with operands whose first digit puts them near 1.
 fn complexity(request: &str) -> (bool, usize) {
-    let digits = request
-        .bytes()
-        .map(|byte| char::from(byte).to_digit(16).map_or(1, u32::count_ones) as usize);
-    (!request.contains(" ties_even"), digits.sum())
+    let of_operand = |word: &str| {
+        let remoteness = if word.starts_with(['3', '4', 'b', 'c']) { 0 } else { 4 };
+        remoteness + word.bytes().filter(|&digit| digit != b'0').count()
+    };
+    (!request.contains(" ties_even"), request.split(' ').skip(3).map(of_operand).sum())
 }
 
 /// Replies of one kind: the right ones, or the wrong ones that break one clause.
@@ -92,6 +96,7 @@ impl Group {
 pub struct Findings {
     pub judged: u64,
     pub declined: u64,
+    pub is_any_right: bool,
     /// Whether some requests were never sent.
     pub is_cut_short: bool,
     /// The failure of each clause that is broken, once it has been confirmed.
@@ -142,7 +147,9 @@ impl Findings {
             for batch in cell.batches(series, seed) {
                 let mut rest = batch.as_str();
                 while !rest.is_empty() {
-                    if mishaps >= MOST_MISHAPS || link.target.hopeless().is_some() {
+                    let own = findings.groups.get(&(cell.call.operation().clause, false));
+                    let is_settled = own.is_some_and(|group| group.count >= MOST_WRONG);
+                    if is_settled || mishaps >= MOST_MISHAPS || link.target.hopeless().is_some() {
                         return Ok(Findings { is_cut_short: true, ..findings });
                     }
                     let (replies, mishap) = link.ask(rest)?;
@@ -179,6 +186,7 @@ impl Findings {
         match judgement {
             Judgement::Declined => return self.declined += 1,
             Judgement::Right(choices) => {
+                self.is_any_right = true;
                 // Copying the first few of every cell would cost as much as judging them.
                 if self.judged.is_multiple_of(5) {
                     self.right.add(request, expected, actual);

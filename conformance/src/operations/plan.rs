@@ -26,7 +26,7 @@ pub struct AdapterOptions {
     /// Demand the NaNs, tininess and other choices of one machine. Options may follow: x86_sse,ftz,daz.
     #[arg(long)]
     pub preset: Option<String>,
-    /// About how many requests to generate [default: 5000000; for export, 500000].
+    /// About how many requests to generate [default: 2 to 5 million, by how much is supported; for export, 500000].
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1 << 50))]
     pub budget: Option<u64>,
     /// Chooses the samples [default: 0].

@@ -1,6 +1,5 @@
 //! `conformance run --adapter`: probing a library, testing what it supports, and recording the results.
 
-use std::cmp::Reverse;
 use std::sync::Mutex;
 use std::thread;
 
@@ -21,8 +20,6 @@ use crate::results::{Entry, Failure, Verdict};
 use crate::session::{Session, is_interrupted};
 use crate::suite::Suite;
 
-/// The requests of a run, unless the options give a number.
-const BUDGET: u64 = 5_000_000;
 const UNSUPPORTED: &str = "unsupported";
 
 /// One cell, and the cases of the book that share its operation and format.
@@ -57,7 +54,9 @@ fn run(target: &Target, options: &AdapterOptions, suite: &Suite, session: &Sessi
     let mut jobs: Vec<Job> = options.cells()?.into_iter().map(job).collect();
     // Every cell is probed, wanted or not, so that a filter or a shard changes no cell's share.
     probe(&mut jobs, &mut Link::new(target))?;
-    allot(jobs.iter_mut().map(|job| &mut job.cell), options.budget.unwrap_or(BUDGET));
+    let supported: usize = jobs.iter().map(|job| job.cell.series.len()).sum();
+    let budget = options.budget.unwrap_or((2_000_000 + 10_000 * supported as u64).min(5_000_000));
+    allot(jobs.iter_mut().map(|job| &mut job.cell), budget);
     jobs.iter_mut().for_each(|job| job.clauses = wanted_clauses(&job.cell, session));
 
     for case in
@@ -94,9 +93,6 @@ fn run(target: &Target, options: &AdapterOptions, suite: &Suite, session: &Sessi
     session.progress.inc_length(
         jobs.iter().map(|job| job.clauses.len().min(1) + job.cases.len()).sum::<usize>() as u64,
     );
-    jobs.sort_by_cached_key(|job| {
-        Reverse(job.cell.series.iter().map(|series| series.size()).sum::<u64>())
-    });
 
     let queue = Mutex::new(jobs.into_iter());
     let next = || queue.lock().expect("no thread panics with the lock").next();
@@ -212,7 +208,7 @@ impl Job<'_> {
             self.record(found, session);
         }
         for (case, stated) in std::mem::take(&mut self.cases) {
-            let (verdict, blamed) = self.try_case(case, &stated, link)?;
+            let (mut verdict, blamed) = self.try_case(case, &stated, link)?;
             let mut clause = case.clauses[0].as_str();
             if let Some(blamed) = blamed {
                 // A case fails for many reasons besides its own clause. The cell shows whether there is one.
@@ -226,6 +222,12 @@ impl Job<'_> {
                 clause = causes
                     .find(|&cause| cause == PROTOCOL || broken.contains_key(cause))
                     .unwrap_or(clause);
+                if let (Verdict::Failed(failure), Some(wider)) = (&mut verdict, broken.get(clause))
+                {
+                    let diagnosis = wider.details.iter().filter(|line| line.starts_with("it "));
+                    failure.details.extend(diagnosis.cloned());
+                    failure.details.push(format!("{} fails too", entry_id(&self.cell, clause)));
+                }
             }
             let count = matches!(verdict, Verdict::Passed | Verdict::Failed(_)).into();
             session.record(entry(case.id.clone(), clause, verdict, count));
@@ -255,10 +257,8 @@ impl Job<'_> {
         let judge = Judge::new(*call, request.split(' ').nth(2).unwrap_or_default())?;
         let (reply, mishap) = link.ask(&format!("{request}\n"))?;
         let mut reply: Result<String, Mishap> = mishap.map_or(Ok(reply.trim_end().to_owned()), Err);
-        let judged = |reply: &str| match reply.starts_with("error")
-            && self.cell.series.is_empty()
-            && expected != "error"
-        {
+        // An adapter that met the probe with `error` means `unsupported` by it.
+        let judged = |reply: &str| match reply.starts_with("error") && self.cell.series.is_empty() {
             true => Judgement::Declined,
             false => judge.judge(request, expected, reply),
         };
@@ -286,8 +286,12 @@ impl Job<'_> {
             let verdict = match findings.failures.get(clause) {
                 Some(failure) => Verdict::Failed(Box::new(failure.clone())),
                 None if index > 0 && !session.asks_for(&id) => continue,
-                None if findings.is_cut_short => Verdict::Blocked { by: PROTOCOL.to_owned() },
-                None if findings.judged > 0 => Verdict::Passed,
+                None if findings.is_any_right && !findings.is_cut_short => Verdict::Passed,
+                None if findings.judged > 0 || findings.is_cut_short => {
+                    let cause =
+                        findings.failures.keys().next().map(|cause| entry_id(&self.cell, cause));
+                    Verdict::Blocked { by: cause.unwrap_or(PROTOCOL.to_owned()) }
+                }
                 None => Verdict::Skipped {
                     reason: self
                         .refusal

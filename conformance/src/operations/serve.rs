@@ -80,7 +80,7 @@ impl Server {
             }
             None => self.read(line)?,
         };
-        let (outcome, start) = (request.apply(&request.head.env)?, out.len());
+        let (outcome, start) = (request.apply(request.head.env)?, out.len());
         request.head.write_reply(&outcome, out);
         // The library abbreviates text that it cannot work out.
         let is_cut =

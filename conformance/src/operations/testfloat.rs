@@ -184,7 +184,7 @@ impl Settings {
 
     /// The result and the flags that are due.
     fn due(&self, request: &Request) -> Result<(Value<'static>, Flags)> {
-        let outcome = request.apply(&request.head.env)?;
+        let outcome = request.apply(request.head.env)?;
         Ok((outcome.values()[0], (outcome.flags & Flags::IEEE) - self.hidden))
     }
 

@@ -32,6 +32,8 @@ pub const ROLES: &[(&str, &str, Wrapper)] = &[
     }),
     ("says-nothing", "div f32 ", |asked| is_fatal(asked).then(String::new)),
     ("garbles", "div f32 ", |asked| is_fatal(asked).then(|| "0x0 00".to_owned())),
+    ("always-garbles", "div f32 ", |_| Some("?".to_owned())),
+    ("always-refuses", "", |_| Some("error no".to_owned())),
     ("crashes-when-probed", "div f32 ", |_| crash()),
     ("crashes-now-and-then", "", |asked| (asked.earlier % 1500 > 1495).then(crash)?),
     ("remembers", "div f32 ", |asked| {
@@ -82,6 +84,17 @@ fn a_crash_in_probing_fails_that_cell_alone() {
     assert_eq!(report.failed().len(), 1);
     assert_eq!(report.failure("div/f32").witness, "div f32 ties_even 3f800000 3f800000");
     assert_eq!(report.entry("add/f32").verdict, Verdict::Passed);
+}
+
+#[test]
+fn nothing_passes_without_a_right_reply() {
+    let report = run_as("always-garbles", "");
+    assert_eq!(
+        report.entry("div/f32").verdict,
+        Verdict::Blocked { by: "div/f32/protocol".to_owned() }
+    );
+    let report = run(&command("always-refuses"), "--operation parse");
+    assert!(report.0.iter().all(|entry| matches!(entry.verdict, Verdict::Skipped { .. })));
 }
 
 #[test]
