@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use binade_conformance::operations::{self, TestFloat};
+use binade_conformance::operations::{self, Server, TestFloat};
 use binade_conformance::programs::{self, export};
 use binade_conformance::run::{Run, Selection, check_filters};
 use binade_conformance::session::{INTERRUPTED, is_interrupted};
@@ -40,7 +40,11 @@ enum Command {
     /// Run cases. The exit status is 0 if all pass, 1 if any fails or none ran, and 2 for bad usage.
     Run(Box<Run>),
     /// Answer the line protocol on standard input, with Binade's own library.
-    Serve,
+    Serve {
+        /// The preset of a request that names none, such as `arm` or `x86_sse,ftz`.
+        #[arg(long)]
+        preset: Option<String>,
+    },
     /// Count the cases of each clause and error code. The exit status is 1 if any lacks a case.
     Coverage {
         /// Clauses, sections or error codes. With none, all of them.
@@ -110,7 +114,10 @@ fn execute(command: Command) -> Result<bool> {
             ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
             Ok(run.execute(out)?.is_success())
         }
-        Command::Serve => Ok(operations::serve(io::stdin().lock(), out.lock()).map(|()| true)?),
+        Command::Serve { preset } => {
+            let mut server = preset.as_deref().map(Server::under).transpose()?.unwrap_or_default();
+            Ok(server.serve(io::stdin().lock(), out.lock()).map(|()| true)?)
+        }
         Command::Coverage { scopes } => {
             let (rows, lacking) = coverage::write(out, &Suite::embedded()?.coverage, &scopes)?;
             ensure!(rows > 0, "no clause or error code matches `{}`", scopes.join(" "));

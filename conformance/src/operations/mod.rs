@@ -27,7 +27,7 @@ pub(crate) use describe::difference;
 pub use export::export;
 pub use plan::AdapterOptions;
 pub use run::run_adapter;
-pub use serve::{Server, serve};
+pub use serve::Server;
 pub use stated::run_reference;
 pub use table::spelling_table;
 pub use testfloat::{TestFloat, testfloat};

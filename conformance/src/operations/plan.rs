@@ -71,12 +71,7 @@ impl AdapterOptions {
 
     /// Every cell that the filters let through.
     pub(super) fn cells(&self) -> Result<Vec<Cell>> {
-        if let Some(preset) = &self.preset {
-            parse_behavior(&format!("ties_even,{preset}")).ok().with_context(|| {
-                let presets = PRESETS.map(|(word, _)| word).join(", ");
-                format!("`{preset}` is not a preset with options; the presets are {presets}")
-            })?;
-        }
+        self.preset.as_deref().map(check_preset).transpose()?;
         let mut formats: Vec<Format> = Format::named().map(|(_, format)| format).collect();
         let mut named = self.format.clone();
         for name in &self.operation {
@@ -244,4 +239,12 @@ pub fn allot<'a>(cells: impl Iterator<Item = &'a mut Cell>, budget: u64) {
     for (one, weight) in series {
         one.samples = (u128::from(budget - spent) * u128::from(weight)).div_ceil(total) as u64;
     }
+}
+
+/// Fails unless `words` are a preset and its options.
+pub(super) fn check_preset(words: &str) -> Result<()> {
+    parse_behavior(&format!("ties_even,{words}")).ok().map(drop).with_context(|| {
+        let presets = PRESETS.map(|(word, _)| word).join(", ");
+        format!("`{words}` is not a preset with options; the presets are {presets}")
+    })
 }

@@ -20,8 +20,13 @@ pub struct Server {
 
 impl Server {
     /// A server that takes `preset` where a request names none.
-    pub fn under(preset: &str) -> Server {
-        Server { preset: Some(preset.to_owned()), last: None }
+    ///
+    /// # Errors
+    ///
+    /// If it is no preset.
+    pub fn under(preset: &str) -> anyhow::Result<Server> {
+        super::plan::check_preset(preset)?;
+        Ok(Server { preset: Some(preset.to_owned()), last: None })
     }
 
     /// Appends the reply to `line`, without a line end.
@@ -99,13 +104,4 @@ impl Server {
         self.last = Some((named.join(" ") + " ", head));
         Request::after(head, words)
     }
-}
-
-/// Answers each request of `input` with the library, until it ends.
-///
-/// # Errors
-///
-/// If reading or writing fails.
-pub fn serve(input: impl BufRead, output: impl Write) -> io::Result<()> {
-    Server::default().serve(input, output)
 }

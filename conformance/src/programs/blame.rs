@@ -39,7 +39,7 @@ pub fn investigate(
     // Another hang would cost another timeout.
     let suspects = match (&attempt.observed, &subject.checks) {
         (Observation::Stopped(_), _) => Vec::new(),
-        (_, Some(checks)) => checks.clone(),
+        (_, Some(checks)) => checks.iter().cloned().chain(carriage()).collect(),
         (_, None) => suspects(&events),
     };
     let mut inquiry = Inquiry::new(trial);
@@ -373,21 +373,18 @@ fn suspects(events: &[Event]) -> Vec<Check> {
     let highest = (1..MOST_CHECKS).take_while(fits).last().unwrap_or(0);
     let mut ranks = ranks.into_iter();
     checks.retain(|_| ranks.next() <= Some(highest));
-    // Whatever it computes, a case can fail because floats are not carried faithfully.
-    for (ty, route) in [Ty::F32, Ty::F64]
-        .into_iter()
-        .flat_map(|ty| ROUTES.map(|route| (ty, route)))
-        .filter(|_| !events.is_empty())
-    {
-        let texts: &[&str] = if route == Route::AfterNegation { &["0", "-0"] } else { &["1.5"] };
-        checks.extend(
-            texts
-                .iter()
-                .filter_map(|text| check::parse(ty, text))
-                .map(|value| Check::plain(Expr::leaf(value, route))),
-        );
-    }
+    checks.extend(carriage().filter(|_| !events.is_empty()));
     checks
+}
+
+/// Checks that floats are carried faithfully. Whatever it computes, a case can fail because they are not.
+fn carriage() -> impl Iterator<Item = Check> {
+    let ways = [Ty::F32, Ty::F64].into_iter().flat_map(|ty| ROUTES.map(|route| (ty, route)));
+    ways.flat_map(|(ty, route)| {
+        let texts: &[&str] = if route == Route::AfterNegation { &["0", "-0"] } else { &["1.5"] };
+        let values = texts.iter().filter_map(move |text| check::parse(ty, text));
+        values.map(move |value| Check::plain(Expr::leaf(value, route)))
+    })
 }
 
 /// The program that makes `checks`.

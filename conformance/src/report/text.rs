@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{ClauseResults, Report, printable};
 use crate::results::{Entry, Verdict};
 
-/// The failures of one clause that are shown in full. The shortest witnesses come first.
+/// The failures of one clause that are shown in full. Cells come first, and then the shortest witnesses.
 const FAILURES_SHOWN: usize = 2;
 /// The lines of each list that are shown.
 const LINES_SHOWN: usize = 25;
@@ -72,7 +72,9 @@ fn failures(report: &Report, clause: &ClauseResults, verbose: bool) -> String {
             }
         })
         .collect();
-    failed.sort_by_key(|(_, failure)| (failure.witness.len(), &failure.witness));
+    failed.sort_by_key(|(entry, failure)| {
+        (entry.count == 1, failure.witness.len(), &failure.witness)
+    });
     failed.dedup_by(|a, b| !verbose && a.1.witness == b.1.witness);
     failed.truncate(if verbose { usize::MAX } else { FAILURES_SHOWN });
     let heading = textwrap::fill(

@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use binade_conformance::operations::{serve, spelling_table};
+use binade_conformance::operations::{Server, spelling_table};
 use binade_softfloat::catalogue::OPERATIONS;
 
 fn served(requests: &[u8]) -> String {
     let mut replies = Vec::new();
-    serve(requests, &mut replies).unwrap();
+    Server::default().serve(requests, &mut replies).unwrap();
     String::from_utf8(replies).unwrap()
 }
 

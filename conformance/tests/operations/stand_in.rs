@@ -107,6 +107,6 @@ fn play() -> io::Result<()> {
         Some((_, prefix, wrapper)) => serve_wrapped(prefix, wrapper, output),
         None if role == "half" => crates::serve(crates::half, output),
         None if role == "apfloat" => crates::serve(crates::apfloat, output),
-        None => Server::under(&role).serve(io::stdin().lock(), output),
+        None => Server::under(&role).unwrap().serve(io::stdin().lock(), output),
     }
 }
