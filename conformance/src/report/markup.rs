@@ -110,7 +110,7 @@ pub fn html(report: &Report) -> String {
         format!(
             "<details class=\"{}\"{open}>{summary}\n<p>{}</p>\n<ul>\n{cases}</ul></details>\n",
             clause.totals.verdict(),
-            escaped(&clause.rule())
+            with_code(&clause.rule())
         )
     };
     let (broken, others): (Vec<_>, Vec<_>) =
@@ -129,4 +129,12 @@ pub fn html(report: &Report) -> String {
          <p>{}. Binade {}.</p>\n{faults}{clauses}</html>\n",
         report.totals, report.version,
     )
+}
+
+/// A clause's text as HTML, with what stands between backticks as code.
+fn with_code(text: &str) -> String {
+    let parts = text.split('`').map(escaped).zip([false, true].into_iter().cycle());
+    parts
+        .map(|(part, is_code)| if is_code { format!("<code>{part}</code>") } else { part })
+        .collect()
 }
