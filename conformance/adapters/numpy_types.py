@@ -56,7 +56,9 @@ def encode(values: NDArray[Any]) -> list[str]:
     if values.dtype == np.bool_:
         return ["true" if truth else "false" for truth in values.tolist()]
     digits = 1 if values.dtype == FORMATS["f4e2m1fn"] else 2 * values.itemsize
-    return [f"{bits:0{digits}x}" for bits in values.view(f"u{values.itemsize}").tolist()]
+    return [
+        f"{bits:0{digits}x}" for bits in values.view(f"u{values.itemsize}").tolist()
+    ]
 
 
 def answer(head: list[str], requests: list[list[str]]) -> list[str]:
@@ -64,18 +66,28 @@ def answer(head: list[str], requests: list[list[str]]) -> list[str]:
     operation, name, behavior = head
     target = FORMATS.get(operation.removeprefix("to_"))
     # A cast to the same type is a copy, and no conversion.
-    is_known = operation in OPERATIONS or (target is not None and operation != f"to_{name}")
+    is_known = operation in OPERATIONS or (
+        target is not None and operation != f"to_{name}"
+    )
     if not is_known or name not in FORMATS or behavior != "ties_even":
         return ["unsupported"] * len(requests)
-    operands = [decode(words, FORMATS[name]) for words in list(zip(*requests, strict=True))[3:]]
-    results = OPERATIONS[operation](*operands) if target is None else operands[0].astype(target)
+    operands = [
+        decode(words, FORMATS[name]) for words in list(zip(*requests, strict=True))[3:]
+    ]
+    results = (
+        OPERATIONS[operation](*operands)
+        if target is None
+        else operands[0].astype(target)
+    )
     return [f"{result} -" for result in encode(results)]
 
 
 def main() -> None:
     """Answer requests until they end."""
     np.seterr(all="ignore")
-    for head, requests in groupby(map(str.split, sys.stdin), key=lambda words: words[:3]):
+    for head, requests in groupby(
+        map(str.split, sys.stdin), key=lambda words: words[:3]
+    ):
         if head[0] == "sync":
             print(*head, flush=True)
         else:
