@@ -13,15 +13,16 @@ use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 use serde_json::{Value, json};
 
 /// The folders of `spec/text`, each of which is a part of the book.
-const PARTS: [(&str, &str); 4] = [
+const PARTS: [(&str, &str); 5] = [
     ("language/", "Part I: The language"),
     ("arithmetic/", "Part II: The arithmetic"),
+    ("preview/", "Preview features"),
     ("appendices/", "Appendices"),
     ("errors/", "Errors"),
 ];
 
 /// The titles of the chapters that have several pages.
-const CHAPTERS: [&str; 11] = [
+const CHAPTERS: [&str; 15] = [
     "2 Lexical structure",
     "3 Types",
     "4 Expressions",
@@ -31,6 +32,10 @@ const CHAPTERS: [&str; 11] = [
     "8 Run-time behaviour",
     "10 Modules and the library",
     "14 Operations",
+    "16 Decimal formats",
+    "17 Double-double",
+    "18 Elementary functions",
+    "19 Vectors",
     "B Behaviour and traps",
     "Error index",
 ];
@@ -150,13 +155,11 @@ fn chapter(pages: &[&Page], number: u32) -> Chapter {
         numbered(&page.title, render(page, path_of(page)), path_of(page), number)
     };
     let label = chapter_of(pages[0]);
-    let Some(title) = CHAPTERS.iter().find(|title| title.split(' ').next() == Some(label)) else {
-        assert!(
-            pages.len() == 1,
-            "chapter {label} has several pages, and needs a title in CHAPTERS"
-        );
-        return section(pages[0], vec![number]);
-    };
+    if let [page] = pages {
+        return section(page, vec![number]);
+    }
+    let title = CHAPTERS.iter().find(|title| title.split(' ').next() == Some(label));
+    let title = title.unwrap_or_else(|| panic!("chapter {label} needs a title in CHAPTERS"));
     let (folder, _) = path_of(pages[0]).split_once('/').unwrap_or_default();
     let entries = pages.iter().map(|page| format!("- [{}](../{})\n", page.title, path_of(page)));
     let content = format!("# {title}\n\n{}", entries.collect::<String>());
