@@ -34,6 +34,20 @@ pub struct File {
     pub text: String,
 }
 
+impl File {
+    /// The files of a listing. The first is `main.rue`, and a `//~ file:` line opens each other.
+    pub fn split(listing: &str) -> Vec<File> {
+        let mut files = vec![File { name: "main.rue".to_owned(), text: String::new() }];
+        for line in listing.split_inclusive('\n') {
+            match file_in(line) {
+                Some(name) => files.push(File { name: name.to_owned(), text: String::new() }),
+                None => files.last_mut().expect("there is a root file").text += line,
+            }
+        }
+        files
+    }
+}
+
 /// A line of a case's program that carries an expectation.
 #[derive(Clone, Debug, Default)]
 pub struct Line {
@@ -234,24 +248,25 @@ fn fix_in(line: &str) -> Option<&str> {
     line.trim_start().strip_prefix("//~ fix:").map(str::trim)
 }
 
+fn file_in(line: &str) -> Option<&str> {
+    line.trim().strip_prefix("//~ file: ")
+}
+
 fn read_program(origin: &Origin, lines: &[Numbered]) -> Result<(Vec<File>, Expectation), Fault> {
-    let mut files = vec![File { name: "main.rue".to_owned(), text: String::new() }];
+    let files = File::split(&lines.iter().flat_map(|(_, text)| [text, "\n"]).collect::<String>());
     let (mut output, mut ending, mut rejection) = (Vec::new(), Ending::Exit(0), None);
-    let mut number = 0;
+    let (mut file, mut number) = (files[0].name.as_str(), 0);
     for (markdown_line, text) in lines {
-        if let Some(name) = text.trim().strip_prefix("//~ file: ") {
-            files.push(File { name: name.to_owned(), text: String::new() });
-            number = 0;
+        if let Some(name) = file_in(text) {
+            (file, number) = (name, 0);
             continue;
         }
-        let file = files.last_mut().expect("there is a root file");
-        file.text.extend([text, "\n"]);
         number += 1;
         if fix_in(text).is_some() {
             continue;
         }
         let line = || Line {
-            file: file.name.clone(),
+            file: file.to_owned(),
             number,
             markdown_line: *markdown_line,
             text: text.clone(),

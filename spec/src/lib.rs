@@ -15,6 +15,7 @@ mod coverage;
 mod operation;
 mod page;
 mod reference;
+mod site;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -26,6 +27,7 @@ use include_dir::{Dir, include_dir};
 pub use operation::OperationCase;
 pub use page::{Example, Mark, Origin, Page};
 pub use reference::Reference;
+pub use site::BOOK_URL_VARIABLE;
 
 /// Something wrong with the text, and where it stands.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -19,7 +19,7 @@ pub enum Reference {
 
 impl Reference {
     /// Each reference in a run of prose, with its place.
-    pub(crate) fn find_all(prose: &str) -> impl Iterator<Item = (Range<usize>, Reference)> {
+    pub fn find_all(prose: &str) -> impl Iterator<Item = (Range<usize>, Reference)> {
         static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
             let section = r"(?:\d+|[A-Z])(?:\.\d+[a-z]?)?";
             Regex::new(&format!(r"§{section}\b|\b{section}:\d+[a-z]?\b|\bE\d{{4}}\b"))

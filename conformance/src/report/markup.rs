@@ -107,10 +107,13 @@ pub fn html(report: &Report) -> String {
         );
         let summary =
             format!("<summary><b>{}</b> {}</summary>", escaped(&clause.id), clause.totals);
+        let link = clause.url.as_deref().map(escaped);
+        let link = link.map(|url| format!(" <a href=\"{url}\">Read it in the book.</a>"));
         format!(
-            "<details class=\"{}\"{open}>{summary}\n<p>{}</p>\n<ul>\n{cases}</ul></details>\n",
+            "<details class=\"{}\"{open}>{summary}\n<p>{}{}</p>\n<ul>\n{cases}</ul></details>\n",
             clause.totals.verdict(),
-            with_code(&clause.rule())
+            with_code(&clause.rule()),
+            link.unwrap_or_default()
         )
     };
     let (broken, others): (Vec<_>, Vec<_>) =

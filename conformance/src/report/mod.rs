@@ -88,6 +88,9 @@ impl Totals {
 pub struct ClauseResults {
     /// Its id.
     pub id: String,
+    /// Its address, if that of the book is configured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
     /// [`Totals::verdict`].
     pub verdict: String,
     /// Its cases, counted.
@@ -138,6 +141,7 @@ impl Report {
             let totals = Totals::of(cases);
             ClauseResults {
                 id: cases[0].clause.clone(),
+                url: Spec::embedded().clause_url(&cases[0].clause),
                 verdict: totals.verdict().to_owned(),
                 totals,
                 cases: cases.to_vec(),
@@ -188,10 +192,11 @@ impl Report {
             ("actual", Some(&failure.actual)),
         ];
         let repeat = format!("{} {id}", self.repeat);
+        let url = Spec::embedded().clause_url(&entry.clause);
         let parts = parts
             .into_iter()
             .chain(failure.details.iter().map(|detail| ("", Some(detail.as_str()))))
-            .chain([("repeat", Some(repeat.as_str()))]);
+            .chain([("clause", url.as_deref()), ("repeat", Some(repeat.as_str()))]);
         let line = |(label, text): (&str, Option<&str>)| {
             Some(format!(
                 "{:10}{}\n",

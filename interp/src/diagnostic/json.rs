@@ -34,7 +34,7 @@ fn to_json(error: &Diagnostic, sources: &Sources) -> Value {
             "replacement": fix.replacement,
         })
     });
-    json!({
+    let mut object = json!({
         "severity": "error",
         "code": error.code,
         "message": error.message,
@@ -43,5 +43,9 @@ fn to_json(error: &Diagnostic, sources: &Sources) -> Value {
         "notes": [error.quotation()],
         "helps": error.advice().collect::<Vec<_>>(),
         "clause": error.clause,
-    })
+    });
+    if let Some(url) = error.url() {
+        object["url"] = url.into();
+    }
+    object
 }

@@ -7,6 +7,7 @@ mod text;
 use std::borrow::Cow;
 use std::fmt;
 
+pub(crate) use excerpt::printable;
 pub use text::Style;
 
 use crate::source::{Sources, Span};

@@ -5,8 +5,8 @@ use std::fmt;
 use binade_spec::Spec;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
-use super::Diagnostic;
-use super::excerpt::{Excerpt, printable};
+use super::excerpt::Excerpt;
+use super::{Diagnostic, printable};
 use crate::source::Sources;
 
 /// Whether text has colours.
@@ -23,6 +23,11 @@ impl Diagnostic {
     pub(super) fn quotation(&self) -> String {
         let rule = Spec::embedded().clause(self.clause).map(binade_spec::Clause::summary);
         format!("clause {}: {}", self.clause, rule.unwrap_or_default())
+    }
+
+    /// The clause's address, if that of the book is configured.
+    pub(super) fn url(&self) -> Option<String> {
+        Spec::embedded().clause_url(self.clause)
     }
 
     pub(super) fn advice(&self) -> impl Iterator<Item = &str> {
@@ -65,6 +70,8 @@ impl Diagnostic {
                 .break_words(false);
             text.extend([textwrap::fill(&note, options).as_str(), "\n"]);
         }
+        // An address is never wrapped, so that a terminal can follow it.
+        text.extend(self.url().map(|url| format!("  {}{url}\n", help.style("see: "))));
         text
     }
 }
