@@ -27,7 +27,7 @@ pub enum Decoded<const N: usize> {
         /// The sign.
         negative: bool,
     },
-    /// The value `significand` × 2^`exponent`, which is not zero.
+    /// The value `significand` × radix^`exponent`, which is not zero.
     Finite {
         /// The sign.
         negative: bool,
@@ -54,12 +54,12 @@ pub enum Decoded<const N: usize> {
     Unsupported,
 }
 
-/// A value to be rounded: `significand` × 2^`exponent`, of any length and any exponent.
+/// A value to be rounded: `significand` × radix^`exponent`, of any length and any exponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Exact<const N: usize> {
     /// The sign.
     pub negative: bool,
-    /// The exponent of the lowest bit of the significand.
+    /// The exponent of the last place of the significand, in the radix of the format.
     pub exponent: i32,
     /// An integer of 64-bit limbs, least significant first.
     pub significand: [u64; N],

@@ -71,7 +71,12 @@ mod aliases;
 mod behavior;
 mod binary;
 pub mod catalogue;
+mod datum;
+mod decimal;
 mod decoded;
+mod double_double;
+mod elementary;
+mod engine;
 mod env;
 mod flags;
 mod float;
@@ -96,11 +101,14 @@ mod runtime;
 mod standard;
 mod text;
 mod token;
+mod vector;
 mod word;
 
 pub use aliases::*;
 pub use behavior::{Behavior, EngineOnly};
+pub use decimal::*;
 pub use decoded::{Class, Decoded, Exact};
+pub use double_double::*;
 pub use env::{
     DenormalInput, Env, FusedNanOrder, InvalidInteger, InvalidProduct, NanPropagation, NanRule,
     Tininess, TotalOrder,
@@ -113,7 +121,10 @@ pub use mode::Mode;
 pub use packed::Packed;
 pub use rounding::Rounding;
 pub use standard::{
-    B11Fnuz, Binary, Bits, Encoding, Finite, Fnuz, Ieee, NoInf, Standard, Storage, Width, X87,
+    B11Fnuz, Binary, BinaryStandard, Bits, DecimalStandard, Encoding, Finite, Fnuz, Ieee, NoInf,
+    Standard, Storage, Width, X87,
 };
 pub use text::{Notation, ParseError, PrintError, Shortest, Tie};
 pub use token::{HostFloat, HostPath, HostToken, Unchecked};
+#[allow(unused_imports)]
+pub use vector::*;

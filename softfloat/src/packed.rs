@@ -5,7 +5,7 @@ use core::borrow::Borrow;
 use crate::binary::{Engine, Layout, Number, Outcome, Screening};
 use crate::runtime::Chosen;
 use crate::word::Uint;
-use crate::{Behavior, BinaryFormat, Env, Flags, Float, Mode, Specials, Standard, mode};
+use crate::{Behavior, BinaryFormat, BinaryStandard, Env, Flags, Float, Mode, Specials, mode};
 
 /// A format without a sign.
 ///
@@ -51,13 +51,13 @@ impl Packed {
     /// Returns the code of a value, by the rule of the variant. A signaling NaN or an unsupported
     /// encoding gives the NaN with `INVALID`.
     #[must_use]
-    pub fn encode_with<S: Standard<W>, const W: usize, M: Mode>(
+    pub fn encode_with<S: BinaryStandard<W>, const W: usize, M: Mode>(
         self,
         value: Float<S, W, M>,
         behavior: impl Behavior,
     ) -> (u16, Flags) {
         self.encode(
-            Float::<S, W, M>::ENGINE,
+            Float::<S, W, M>::BINARY,
             value.word(),
             behavior.resolve::<mode::Ieee>().borrow(),
         )
@@ -66,14 +66,14 @@ impl Packed {
     /// Converts the code in the low bits of `code`, as from any other format. Every NaN code is a
     /// positive quiet NaN with no payload. No code of E8M0 is subnormal.
     #[must_use]
-    pub fn decode_with<S: Standard<W>, const W: usize, M: Mode>(
+    pub fn decode_with<S: BinaryStandard<W>, const W: usize, M: Mode>(
         self,
         code: u16,
         behavior: impl Behavior,
     ) -> (Float<S, W, M>, Flags) {
         Float::from_outcome(self.decode(
             code,
-            Float::<S, W, M>::ENGINE,
+            Float::<S, W, M>::BINARY,
             behavior.resolve::<M>().borrow(),
         ))
     }

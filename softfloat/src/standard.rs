@@ -4,8 +4,11 @@ use core::fmt::Debug;
 use core::hash::Hash;
 use core::marker::PhantomData;
 
+use crate::binary::{Engine, Fixed};
+use crate::catalogue::Format;
+use crate::engine::Scalar;
 use crate::word::{Limbs, Uint, Word};
-use crate::{BinaryFormat, Specials};
+use crate::{BinaryFormat, DecimalFormat, Specials};
 
 /// The integer that holds an encoding: the shortest of `u8` to `u128`, and beyond those `[u64; N]`
 /// with the least significant limb first.
@@ -175,15 +178,43 @@ encodings!(Ieee NoInf Fnuz B11Fnuz Finite X87);
 /// ```
 pub struct Binary<const E: u32, Enc = Ieee>(PhantomData<Enc>);
 
-/// A family of formats that has a member `W` bits wide.
+/// A family of formats that has a member `W` bits wide: binary, decimal or double-double.
 pub trait Standard<const W: usize>: 'static {
     /// Holds an encoding.
     type Bits: Bits;
+    /// Describes the format at run time.
+    type Format: Copy + Into<Format>;
     #[doc(hidden)]
     type Word: Word;
     #[doc(hidden)]
-    const FORMAT: BinaryFormat;
+    type Engine: Scalar<Word = Self::Word>;
+    #[doc(hidden)]
+    const FORMAT: Self::Format;
+    #[doc(hidden)]
+    const ENGINE: Self::Engine;
+    #[doc(hidden)]
+    const RANGE: Range;
 }
+
+/// The constants of a format that [`Float`](crate::Float) shows.
+pub struct Range {
+    pub radix: u32,
+    pub precision: u32,
+    pub emin: i32,
+    pub emax: i32,
+    /// The most bits of a decoded significand.
+    pub significand_bits: u32,
+}
+
+/// A [`Standard`] of radix 2 with one significand, for the operations that only those have.
+pub trait BinaryStandard<const W: usize>: Standard<W, Format = BinaryFormat> {}
+
+impl<S: Standard<W, Format = BinaryFormat>, const W: usize> BinaryStandard<W> for S {}
+
+/// A [`Standard`] of radix 10, for the operations that only those have.
+pub trait DecimalStandard<const W: usize>: Standard<W, Format = DecimalFormat> {}
+
+impl<S: Standard<W, Format = DecimalFormat>, const W: usize> DecimalStandard<W> for S {}
 
 impl<const E: u32, Enc: Encoding, const W: usize> Standard<W> for Binary<E, Enc>
 where
@@ -192,5 +223,12 @@ where
 {
     type Bits = <Width<W> as Storage>::Bits;
     type Word = <ExponentBits<E> as ChoosesWord>::Word<Width<W>>;
+    type Format = BinaryFormat;
+    type Engine = Engine<Fixed<Self, W>>;
     const FORMAT: BinaryFormat = BinaryFormat::checked(W as u32, E, Enc::SPECIALS);
+    const ENGINE: Self::Engine = Engine(Fixed(PhantomData));
+    const RANGE: Range = {
+        let BinaryFormat { precision, emin, emax, .. } = <Self as Standard<W>>::FORMAT;
+        Range { radix: 2, precision, emin, emax, significand_bits: precision }
+    };
 }

@@ -15,7 +15,7 @@ use binade_softfloat::mode::{
 use binade_softfloat::*;
 use common::{Random, Raw};
 
-fn bits<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
+fn bits<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(
     value: Float<S, W, M>,
 ) -> Value<'static> {
     Value::Bits(Encoded(value.to_bits().limbs()))
@@ -66,7 +66,7 @@ impl Checker {
         self.check_call(Call::new(name, self.format).unwrap(), operands, typed, flags);
     }
 
-    fn float<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
+    fn float<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(
         &mut self,
         name: &str,
         operands: &[Value<'_>],
@@ -81,7 +81,7 @@ impl Checker {
     }
 }
 
-fn arithmetic<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
+fn arithmetic<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(
     checker: &mut Checker,
     [a, b, c]: [Float<S, W, M>; 3],
 ) {
@@ -159,7 +159,7 @@ fn arithmetic<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
     checker.float("copy_sign", two, (a.copy_sign(b), Flags::NONE));
 }
 
-fn unary<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
+fn unary<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(
     checker: &mut Checker,
     a: Float<S, W, M>,
     integer: i64,
@@ -204,7 +204,7 @@ fn unary<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
     }
 }
 
-fn conversions<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
+fn conversions<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(
     checker: &mut Checker,
     a: Float<S, W, M>,
     integer: i64,
@@ -242,7 +242,7 @@ fn conversions<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
     }
 }
 
-fn reductions<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
+fn reductions<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(
     checker: &mut Checker,
     left: [Float<S, W, M>; 3],
 ) {
@@ -267,7 +267,7 @@ fn reductions<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
     }
 }
 
-fn text<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
+fn text<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(
     checker: &mut Checker,
     a: Float<S, W, M>,
 ) {
@@ -298,7 +298,7 @@ fn text<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(
 
 /// The typed interface has a word for each length, and the catalogue has few, so this compares them
 /// too.
-fn agrees<S: Standard<W, Bits: Raw>, const W: usize, M: Mode>(_: Float<S, W, M>) {
+fn agrees<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(_: Float<S, W, M>) {
     let (format, mut random) = (Float::<S, W, M>::FORMAT, Random(W as u64));
     let mut checker =
         Checker { format: Format::Binary(format), env: M::ENV, reached: HashSet::new() };

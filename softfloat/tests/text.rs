@@ -72,7 +72,7 @@ fn syntax_is_rust_s_and_nothing_panics() {
 /// A quadratic step would take minutes on each of these.
 #[test]
 fn a_million_digits_cost_linear_time() {
-    fn check<S: Standard<W>, const W: usize>(_: Float<S, W>) {
+    fn check<S: BinaryStandard<W>, const W: usize>(_: Float<S, W>) {
         let (zeros, nines, one) =
             ("0".repeat(1_000_000), "9".repeat(1_000_000), Float::<S, W>::from_int(1));
         let up =
@@ -123,7 +123,10 @@ fn layouts_are_rust_s() {
 
 #[test]
 fn text_reads_back() {
-    fn check<S: Standard<W, Bits: Raw>, const W: usize>(_: Float<S, W>, notations: &[Notation]) {
+    fn check<S: BinaryStandard<W, Bits: Raw>, const W: usize>(
+        _: Float<S, W>,
+        notations: &[Notation],
+    ) {
         let mut random = Random(5);
         let values =
             (0..300).map(|_| Float::<S, W>::from_bits(Raw::from_limbs(random.encoding(S::FORMAT))));

@@ -19,6 +19,8 @@ fn kinds(kinds: &[Kind], separator: &str) -> String {
 fn family(family: Family) -> &'static str {
     match family {
         Family::Binary => "binary",
+        Family::Decimal => "decimal",
+        Family::DoubleDouble => "double-double",
         Family::Integer => "integer",
         Family::Scale => "`e8m0`",
         Family::Channel => "`uf11`, `uf10`",

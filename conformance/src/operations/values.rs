@@ -67,7 +67,7 @@ pub fn is_nan(format: Format, bits: Encoded) -> bool {
 /// The encoding of a number as `parse` reads it, if the format holds it exactly.
 pub fn exactly(format: Format, text: &str) -> Option<Encoded> {
     let (bits, flags) = match format {
-        Format::Binary(_) => {
+        Format::Binary(_) | Format::Decimal(_) | Format::DoubleDouble(_) => {
             let outcome = compute("parse", format, Rounding::TiesToEven, &[Value::Text(text)])?;
             (first_encoding(&outcome)?, outcome.flags)
         }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use binade_softfloat::{F32, F64, Float, Standard};
+use binade_softfloat::{BinaryStandard, F32, F64, Float};
 
 use crate::typed::FloatTy;
 
@@ -15,7 +15,7 @@ pub fn float_text(ty: FloatTy, word: u64) -> String {
 }
 
 /// `in_full` holds the decimal exponents for which no exponent is written (3.12:41).
-fn lay_out<S: Standard<W>, const W: usize>(
+fn lay_out<S: BinaryStandard<W>, const W: usize>(
     value: Float<S, W>,
     in_full: RangeInclusive<i32>,
 ) -> String {

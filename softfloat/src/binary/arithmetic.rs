@@ -8,7 +8,7 @@ use crate::{Env, Flags, FusedNanOrder, InvalidProduct, Rounding};
 /// The operations that a floating-point unit has too. Each reads as many of three operands as it
 /// needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arithmetic {
+pub enum Arithmetic {
     Add,
     Sub,
     Mul,

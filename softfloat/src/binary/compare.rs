@@ -3,19 +3,20 @@
 use core::cmp::Ordering;
 
 use super::{Engine, Layout, Number, Outcome, Screening, from_call};
+use crate::engine::is_accepted;
 use crate::word::Uint;
 use crate::{Class, Env, Flags, Specials, TotalOrder};
 
 /// One operation of the minimum and maximum families.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct MinMax {
-    greater: bool,
+pub struct MinMax {
+    pub greater: bool,
     /// Magnitudes are compared first.
-    magnitude: bool,
+    pub magnitude: bool,
     /// A number is preferred to a quiet NaN.
-    skips_quiet: bool,
+    pub skips_quiet: bool,
     /// A number is preferred to a signaling NaN.
-    skips_signaling: bool,
+    pub skips_signaling: bool,
 }
 
 impl MinMax {
@@ -89,11 +90,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
             return ((less & left.is_below(right)) | (equal & (left == right)), flags);
         }
         let (ordering, flags) = self.compare_any(left, right, signaling, env);
-        (
-            (less & (ordering == Some(Ordering::Less)))
-                | (equal & (ordering == Some(Ordering::Equal))),
-            flags,
-        )
+        (is_accepted(ordering, [less, equal]), flags)
     }
 
     /// For common operands, returns keys that are equal when they are and, with `ordered`, in the

@@ -15,12 +15,13 @@ mod operands;
 mod reduce;
 mod remainder;
 mod round;
+mod scalar;
 mod sqrt;
 
 use core::marker::PhantomData;
 
 use crate::word::{Uint, Word};
-use crate::{BinaryFormat, Flags, Standard};
+use crate::{BinaryFormat, BinaryStandard, Flags};
 
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use compare::MinMax;
@@ -28,7 +29,7 @@ pub(crate) use operands::{Nan, Number, Screening};
 pub(crate) use reduce::{Pairs, Term};
 
 /// A format, and the word in which it is computed.
-pub(crate) trait Layout: Copy {
+pub trait Layout: Copy {
     type Word: Word;
     /// Whether the format is a constant.
     const IS_FIXED: bool;
@@ -37,7 +38,7 @@ pub(crate) trait Layout: Copy {
 }
 
 /// The layout of a type, whose every field is a constant.
-pub(crate) struct Fixed<S, const W: usize>(pub PhantomData<S>);
+pub struct Fixed<S, const W: usize>(pub PhantomData<S>);
 
 impl<S, const W: usize> Clone for Fixed<S, W> {
     fn clone(&self) -> Self {
@@ -47,7 +48,7 @@ impl<S, const W: usize> Clone for Fixed<S, W> {
 
 impl<S, const W: usize> Copy for Fixed<S, W> {}
 
-impl<S: Standard<W>, const W: usize> Layout for Fixed<S, W> {
+impl<S: BinaryStandard<W>, const W: usize> Layout for Fixed<S, W> {
     type Word = S::Word;
     const IS_FIXED: bool = true;
 
@@ -59,7 +60,7 @@ impl<S: Standard<W>, const W: usize> Layout for Fixed<S, W> {
 
 /// The operations of one layout.
 #[derive(Clone, Copy)]
-pub(crate) struct Engine<L>(pub L);
+pub struct Engine<L>(pub L);
 
 /// An encoding, with the flags of the operation that gave it.
 pub(crate) type Outcome<L> = (<L as Layout>::Word, Flags);
@@ -88,7 +89,7 @@ pub(crate) fn from_call<W: Uint>((word, flags): (W, Flags)) -> (W, Flags) {
 /// On its way to rounding, the lowest bits of the significand may be *sticky*: set to stand for a
 /// value that lies strictly between two rounding boundaries, in the same gap as the exact one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Unpacked<U> {
+pub struct Unpacked<U> {
     pub negative: bool,
     /// The exponent of the top bit of the significand.
     pub exponent: i32,

@@ -8,7 +8,7 @@ use crate::{Class, Env, Flags, NanPropagation};
 #[derive(Clone, Copy, Debug)]
 // Otherwise a sign shares its bytes with a significand, which then does not stay in a register.
 #[repr(u8)]
-pub(crate) enum Number<W> {
+pub enum Number<W> {
     Zero(bool),
     Finite(Unpacked<W>),
     Infinite(bool),
@@ -57,14 +57,14 @@ impl<W: Uint> Number<W> {
 
 /// A quiet NaN apart from any format.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Nan<W> {
+pub struct Nan<W> {
     pub negative: bool,
     /// The fraction, moved to the top of the word. Its first bit is ignored.
     pub fraction: W,
 }
 
 /// The operands of an operation, as far as they have been read.
-pub(crate) struct Screening<W> {
+pub struct Screening<W> {
     /// The NaN operand that propagates.
     chosen: Option<W>,
     signaling: bool,

@@ -11,7 +11,7 @@ use crate::{Env, Flags};
 
 /// What a reduction makes of each element, or of each pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Term {
+pub enum Term {
     Value,
     Magnitude,
     Square,
@@ -21,7 +21,7 @@ pub(crate) enum Term {
 }
 
 /// The elements of a reduction. The second of each pair is read only for a term that needs two.
-pub(crate) struct Pairs<'a, W> {
+pub struct Pairs<'a, W> {
     pub count: usize,
     pub get: &'a dyn Fn(usize) -> [W; 2],
 }

@@ -8,7 +8,7 @@ use crate::{Env, Flags, Rounding, Tininess};
 
 /// A magnitude rounded to a whole number of units.
 #[derive(Clone, Copy)]
-pub(crate) struct Rounded<W> {
+pub struct Rounded<W> {
     pub units: W,
     pub flags: Flags,
 }

@@ -3,13 +3,14 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::Error;
+use super::{Error, decimal, double_double};
 use crate::aliases::NAMED_FORMATS;
-use crate::{BinaryFormat, IntegerFormat, Packed, Specials};
+use crate::{BinaryFormat, DecimalFormat, DoubleDoubleFormat, IntegerFormat, Packed, Specials};
 
 /// Any format that an operation takes or gives.
 ///
-/// It parses from and displays as a name: an alias in lower case (`f32`, `f8e4m3fn`); `e8m0`,
+/// It parses from and displays as a name: an alias in lower case (`f32`, `d64bid`); `ddgcc` or
+/// `ddqd`; `e8m0`,
 /// `uf11` or `uf10`; `i` or `u` and a width up to 512; or `b`, a width, `e` and the exponent bits,
 /// then nothing for the specials of IEEE 754, or `_noinf`, `_fnuz`, `_b11fnuz`, `_finite` or `_x87`
 /// (`b24e7`, `b12e3_noinf`).
@@ -17,6 +18,10 @@ use crate::{BinaryFormat, IntegerFormat, Packed, Specials};
 pub enum Format {
     /// A binary floating-point format.
     Binary(BinaryFormat),
+    /// A decimal floating-point format.
+    Decimal(DecimalFormat),
+    /// A pair of binary64 values.
+    DoubleDouble(DoubleDoubleFormat),
     /// An integer type.
     Integer(IntegerFormat),
     /// A format without a sign.
@@ -28,6 +33,10 @@ pub enum Format {
 pub enum Family {
     /// The binary floating-point formats.
     Binary,
+    /// The decimal floating-point formats.
+    Decimal,
+    /// The double-double formats.
+    DoubleDouble,
     /// The integer types.
     Integer,
     /// E8M0.
@@ -60,8 +69,8 @@ const INTEGERS: [[&str; 2]; 7] = [
 ];
 
 impl Format {
-    /// Lists the formats that have names: the binary ones, the packed ones, and integers of 8 to
-    /// 512 bits.
+    /// Lists the formats that have names: the binary, decimal, double-double and packed ones, and
+    /// integers of 8 to 512 bits.
     pub fn named() -> impl Iterator<Item = (&'static str, Self)> + Clone {
         let integers = INTEGERS.into_iter().enumerate().flat_map(|(index, names)| {
             [false, true].map(|signed| {
@@ -72,7 +81,11 @@ impl Format {
             })
         });
         let binary = NAMED_FORMATS.iter().map(|&(name, format)| (name, Self::Binary(format)));
-        binary.chain(PACKED.map(|(name, packed)| (name, Self::Packed(packed)))).chain(integers)
+        let others = decimal::FORMATS.iter().chain(double_double::FORMATS).copied();
+        binary
+            .chain(others)
+            .chain(PACKED.map(|(name, packed)| (name, Self::Packed(packed))))
+            .chain(integers)
     }
 
     /// Returns the bits of an encoding.
@@ -80,9 +93,17 @@ impl Format {
     pub fn width(self) -> u32 {
         match self {
             Self::Binary(format) => format.width(),
+            Self::Decimal(format) => format.width(),
+            Self::DoubleDouble(_) => 128,
             Self::Integer(format) => format.width(),
             Self::Packed(format) => format.width(),
         }
+    }
+
+    /// Tells whether the format has arithmetic: it is binary, decimal or double-double.
+    #[must_use]
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Binary(_) | Self::Decimal(_) | Self::DoubleDouble(_))
     }
 
     /// Returns the family of the format.
@@ -90,12 +111,25 @@ impl Format {
     pub fn family(self) -> Family {
         match self {
             Self::Binary(_) => Family::Binary,
+            Self::Decimal(_) => Family::Decimal,
+            Self::DoubleDouble(_) => Family::DoubleDouble,
             Self::Integer(_) => Family::Integer,
             Self::Packed(Packed::E8M0) => Family::Scale,
             Self::Packed(Packed::Unsigned11 | Packed::Unsigned10) => Family::Channel,
         }
     }
 }
+
+macro_rules! variants {
+    ($($variant:ident($type:ty)),*) => {$(
+        impl From<$type> for Format {
+            fn from(format: $type) -> Self {
+                Self::$variant(format)
+            }
+        }
+    )*};
+}
+variants!(Binary(BinaryFormat), Decimal(DecimalFormat), DoubleDouble(DoubleDoubleFormat));
 
 /// Reads decimal digits, without the sign that `parse` allows.
 pub(super) fn number(text: &str) -> Option<u32> {

@@ -15,7 +15,11 @@
 //! ```
 
 mod behaviors;
+mod decimal;
+mod double_double;
+mod elementary;
 mod formats;
+mod kernels;
 mod operations;
 mod run;
 mod values;
@@ -106,9 +110,8 @@ impl Call {
             .filter(|operation| operation.name == name && operation.target.is_none())
             .peekable();
         named.peek().ok_or(Error::UnknownOperation)?;
-        let operation = named
-            .find(|operation| operation.source == format.family())
-            .ok_or(Error::Unsupported)?;
+        let operation =
+            named.find(|operation| operation.applies_to(format)).ok_or(Error::Unsupported)?;
         Ok(Self { operation, format, target: format })
     }
 
@@ -116,7 +119,8 @@ impl Call {
     ///
     /// # Errors
     ///
-    /// Fails unless one of them is a binary format.
+    /// Fails if there is none: between two integer types, or between a format without a sign and
+    /// any but a binary one.
     pub fn conversion(format: Format, target: Format) -> Result<Self, Error> {
         let families = (format.family(), Some(target.family()));
         let operation =
@@ -126,9 +130,9 @@ impl Call {
 
     /// Lists the operations on a format, with its conversions to each named format.
     pub fn all(format: Format) -> impl Iterator<Item = Self> {
-        let own = OPERATIONS.iter().filter(move |operation| {
-            operation.source == format.family() && operation.target.is_none()
-        });
+        let own = OPERATIONS
+            .iter()
+            .filter(move |operation| operation.applies_to(format) && operation.target.is_none());
         let conversions =
             Format::named().filter_map(move |(_, target)| Self::conversion(format, target).ok());
         own.map(move |operation| Self { operation, format, target: format }).chain(conversions)

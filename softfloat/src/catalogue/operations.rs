@@ -1,7 +1,7 @@
 //! The operations: their names, clauses, operands and results.
 
 use super::Kind::{Bits, Class, Count, Natural, Ordering, Printed, Slice, Text, Truth};
-use super::{Family, Kind};
+use super::{Family, Format, Kind, decimal, double_double, elementary, kernels};
 use crate::binary::{Arithmetic, MinMax, Term};
 
 /// One entry of the catalogue. A [`Call`](super::Call) runs it.
@@ -18,7 +18,7 @@ use crate::binary::{Arithmetic, MinMax, Term};
 /// - `print` and its kin write a [`Notation`](crate::Notation): `Shortest` with ties to even,
 ///   `Fixed`, `Scientific`, `Exact` and `Hex`. The second and third take a number of places, and
 ///   use the direction.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Operation {
     /// The name of the method. The protocol uses it too, except for a conversion.
     pub name: &'static str,
@@ -34,7 +34,17 @@ pub struct Operation {
     pub results: &'static [Kind],
     /// Whether it reports flags.
     pub has_flags: bool,
+    /// The one format of the family to which it applies, if it does not apply to all.
+    pub(super) only: Option<Format>,
     pub(super) entry: Entry,
+}
+
+impl Operation {
+    /// Tells whether the operation takes encodings of a format.
+    #[must_use]
+    pub fn applies_to(&self, format: Format) -> bool {
+        self.source == format.family() && self.only.is_none_or(|only| only == format)
+    }
 }
 
 /// What an operation asks of the engine.
@@ -42,6 +52,9 @@ pub struct Operation {
 pub(super) enum Entry {
     Arithmetic(Arithmetic),
     Remainder {
+        nearest: bool,
+    },
+    RemainderQuotient {
         nearest: bool,
     },
     /// With `accepts`, a predicate: true for less, or for equal, as each is set.
@@ -81,9 +94,13 @@ pub(super) enum Entry {
     PrintScientific,
     PrintExact,
     PrintHex,
+    Decimal(decimal::Entry),
+    DoubleDouble(double_double::Entry),
+    Elementary(elementary::Entry),
+    Kernel(kernels::Entry),
 }
 
-const fn flagged(
+pub(super) const fn flagged(
     name: &'static str,
     clause: &'static str,
     operands: &'static [Kind],
@@ -98,11 +115,12 @@ const fn flagged(
         operands,
         results,
         has_flags: true,
+        only: None,
         entry,
     }
 }
 
-const fn quiet(
+pub(super) const fn quiet(
     name: &'static str,
     clause: &'static str,
     operands: &'static [Kind],
@@ -112,7 +130,7 @@ const fn quiet(
     Operation { has_flags: false, ..flagged(name, clause, operands, results, entry) }
 }
 
-const fn conversion(
+pub(super) const fn conversion(
     name: &'static str,
     clause: &'static str,
     source: Family,
@@ -135,12 +153,42 @@ const fn choice(name: &'static str, clause: &'static str, operation: MinMax) -> 
     flagged(name, clause, TWO, ONE, Entry::MinMax(operation))
 }
 
-const ONE: &[Kind] = &[Bits];
-const TWO: &[Kind] = &[Bits, Bits];
+pub(super) const ONE: &[Kind] = &[Bits];
+pub(super) const TWO: &[Kind] = &[Bits, Bits];
+
+/// Returns the entry that a family shares with the binary formats, under a clause of its own.
+#[allow(dead_code)]
+pub(super) const fn shared(name: &str, source: Family, clause: &'static str) -> Operation {
+    let mut index = 0;
+    while !BINARY[index].name.eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    Operation { source, clause, ..BINARY[index] }
+}
+
+const TABLES: [&[Operation]; 5] = [
+    BINARY,
+    decimal::OPERATIONS,
+    double_double::OPERATIONS,
+    elementary::OPERATIONS,
+    kernels::OPERATIONS,
+];
 
 /// Every operation, in the order of the specification.
+pub static OPERATIONS: &[Operation] = &{
+    const COUNT: usize =
+        TABLES[0].len() + TABLES[1].len() + TABLES[2].len() + TABLES[3].len() + TABLES[4].len();
+    let (mut all, mut table, mut filled) = ([BINARY[0]; COUNT], 0, 0);
+    while table < TABLES.len() {
+        let room = all.split_at_mut(filled).1.split_at_mut(TABLES[table].len()).0;
+        room.copy_from_slice(TABLES[table]);
+        (filled, table) = (filled + room.len(), table + 1);
+    }
+    all
+};
+
 #[rustfmt::skip]
-pub static OPERATIONS: &[Operation] = &[
+const BINARY: &[Operation] = &[
     flagged("add", "14.1:1", TWO, ONE, Entry::Arithmetic(Arithmetic::Add)),
     flagged("sub", "14.1:2", TWO, ONE, Entry::Arithmetic(Arithmetic::Sub)),
     flagged("mul", "14.1:3", TWO, ONE, Entry::Arithmetic(Arithmetic::Mul)),
@@ -150,8 +198,8 @@ pub static OPERATIONS: &[Operation] = &[
 
     flagged("remainder", "14.2:1", TWO, ONE, Entry::Remainder { nearest: true }),
     flagged("truncated_remainder", "14.2:2", TWO, ONE, Entry::Remainder { nearest: false }),
-    flagged("remainder_quotient", "14.2:3", TWO, &[Bits, Natural], Entry::Remainder { nearest: true }),
-    flagged("truncated_remainder_quotient", "14.2:3", TWO, &[Bits, Natural], Entry::Remainder { nearest: false }),
+    flagged("remainder_quotient", "14.2:3", TWO, &[Bits, Natural], Entry::RemainderQuotient { nearest: true }),
+    flagged("truncated_remainder_quotient", "14.2:3", TWO, &[Bits, Natural], Entry::RemainderQuotient { nearest: false }),
 
     flagged("compare_quiet", "14.3:1", TWO, &[Ordering], Entry::Compare { signaling: false, accepts: None }),
     flagged("compare_signaling", "14.3:2", TWO, &[Ordering], Entry::Compare { signaling: true, accepts: None }),

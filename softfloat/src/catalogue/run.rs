@@ -1,8 +1,13 @@
 //! The entry point of the catalogue. It is compiled for a few words, and never for a format.
 
 use super::operations::Entry;
-use super::{Call, Encoded, Error, Format, Outcome, Printed, Value};
-use crate::binary::{Arithmetic, Number, Pairs};
+use super::{
+    Call, Encoded, Error, Format, Outcome, Printed, Value, decimal, double_double, elementary,
+    kernels,
+};
+use crate::binary::{Arithmetic, Pairs};
+use crate::datum::Datum;
+use crate::engine::Scalar;
 use crate::runtime::Chosen;
 use crate::word::{Uint, Widest, Word};
 use crate::{Behavior, BinaryFormat, Decoded, EngineOnly, Env, Flags, Notation, Tie};
@@ -24,26 +29,44 @@ macro_rules! in_word {
 }
 pub(super) use in_word;
 
-fn bits(word: impl Uint) -> Value<'static> {
+/// Evaluates a `Result` with the engine of a format, or fails if the format has none.
+macro_rules! with_engine {
+    ($format:expr, $engine:ident => $body:expr) => {
+        match $format {
+            Format::Binary(format) => super::run::in_word!([format], W => {
+                let $engine = crate::runtime::Chosen::<W>::engine(format);
+                $body
+            }),
+            Format::Decimal(format) => super::decimal::with_engine!(format, $engine => $body),
+            Format::DoubleDouble(format) => {
+                super::double_double::with_engine!(format, $engine => $body)
+            }
+            Format::Integer(_) | Format::Packed(_) => Err(Error::Unsupported),
+        }
+    };
+}
+pub(super) use with_engine;
+
+pub(super) fn bits(word: impl Uint) -> Value<'static> {
     Value::Bits(Encoded::from_word(word))
 }
 
-fn single((word, flags): (impl Uint, Flags)) -> Outcome {
+pub(super) fn single((word, flags): (impl Uint, Flags)) -> Outcome {
     Outcome::new([bits(word)], flags)
 }
 
-fn plain(value: Value<'static>) -> Outcome {
+pub(super) fn plain(value: Value<'static>) -> Outcome {
     Outcome::new([value], Flags::NONE)
 }
 
 /// The operands of a call, sorted by kind, each kind in its order.
 #[derive(Default)]
-struct Operands<'a> {
-    encodings: [Encoded; 3],
-    slices: [&'a [Encoded]; 2],
-    truths: [bool; 2],
-    count: i64,
-    text: &'a str,
+pub(super) struct Operands<'a> {
+    pub encodings: [Encoded; 3],
+    pub slices: [&'a [Encoded]; 2],
+    pub truths: [bool; 2],
+    pub count: i64,
+    pub text: &'a str,
 }
 
 impl Call {
@@ -87,10 +110,22 @@ impl Call {
             (Entry::Arithmetic(operation), Format::Binary(format)) => {
                 Ok(arithmetic(operation, format, operands, EngineOnly(env)))
             }
-            (_, Format::Binary(format)) => {
-                in_word!([format], W => self.run_in::<W>(format, operands, env))
+            (
+                Entry::RemainderQuotient { .. }
+                | Entry::Augmented(_)
+                | Entry::Sum(_)
+                | Entry::ScaledProduct(_),
+                Format::Binary(format),
+            ) => {
+                in_word!([format], W => self.run_binary::<W>(format, operands, env))
             }
-            _ => Err(Error::Unsupported),
+            (Entry::Decimal(entry), _) => decimal::run(self, entry, operands, env),
+            (Entry::DoubleDouble(entry), _) => double_double::run(self, entry, operands, env),
+            (Entry::Elementary(entry), _) => elementary::run(self, entry, operands, env),
+            (Entry::Kernel(entry), _) => kernels::run(self, entry, operands, env),
+            (_, format) => {
+                with_engine!(format, engine => self.run_shared(engine, operands, may_use_host, env))
+            }
         }
     }
 
@@ -100,16 +135,14 @@ impl Call {
                 let target = Chosen::<W>::engine(target);
                 single(Chosen::<W>::engine(source).convert(operand.word(), target, env))
             }),
-            (Format::Binary(source), &Format::Integer(integer)) => in_word!([source], W => {
-                let source = Chosen::<W>::engine(source);
+            (source, &Format::Integer(integer)) => with_engine!(source, source => {
                 let (outcome, flags) = source.to_int::<Widest>(operand.word(), integer, env);
                 let bits = integer.settle(outcome, env.invalid_integer);
-                single((bits & Widest::ones(integer.width), flags))
-            }),
-            (&Format::Integer(integer), Format::Binary(target)) => in_word!([target], W => {
-                let bits: Widest = operand.word();
-                single(Chosen::<W>::engine(target).convert_integer(bits, integer, env))
-            }),
+                Ok(single((bits & Widest::ones(integer.width), flags)))
+            })?,
+            (&Format::Integer(integer), target) => with_engine!(target, target => {
+                Ok(single(target.convert_integer(operand.word::<Widest>(), integer, env)))
+            })?,
             (Format::Binary(source), Format::Packed(packed)) => {
                 let (code, flags) =
                     packed.encode(Chosen::<Widest>::engine(source), operand.word(), env);
@@ -118,26 +151,67 @@ impl Call {
             (Format::Packed(packed), Format::Binary(target)) => {
                 single(packed.decode(operand.0[0] as u16, Chosen::<Widest>::engine(target), env))
             }
-            _ => return Err(Error::Unsupported),
+            (source, target) => {
+                let import = |datum: &Datum| {
+                    let outcome =
+                        with_engine!(target, target => Ok(single(target.import(datum, env))));
+                    let flags = outcome.map_or(Flags::NONE, |outcome| outcome.flags);
+                    (outcome, flags)
+                };
+                let (outcome, flags) =
+                    with_engine!(source, source => Ok(source.export(operand.word(), env, import)))?;
+                let mut outcome = outcome?;
+                outcome.flags = flags;
+                outcome
+            }
         })
     }
 
     #[inline(never)]
-    fn run_in<W: Word>(
+    fn run_binary<W: Word>(
         &self,
         format: &BinaryFormat,
         operands: &Operands<'_>,
         env: &Env,
     ) -> Result<Outcome, Error> {
-        let (engine, first) = (Chosen::<W>::engine(format), operands.encodings[0]);
-        let (left, right): (W, W) = (first.word(), operands.encodings[1].word());
+        let engine = Chosen::<W>::engine(format);
+        let (left, right) = (operands.encodings[0].word(), operands.encodings[1].word());
         let pairs = &Pairs {
             count: operands.slices[0].len(),
             get: &|index| operands.slices.map(|slice| slice[index].word()),
         };
+        Ok(match self.operation.entry {
+            Entry::RemainderQuotient { nearest } => {
+                let ((remainder, quotient), flags) = engine.remainder(left, right, nearest, env);
+                Outcome::new([bits(remainder), Value::Natural(quotient.into())], flags)
+            }
+            Entry::Augmented(operation) => {
+                let (pair, flags) = engine.augmented(operation, left, right, env);
+                Outcome::new(pair.map(bits), flags)
+            }
+            Entry::Sum(term) => single(engine.sum(term, pairs, env)),
+            Entry::ScaledProduct(term) => {
+                let ((value, scale), flags) = engine.scaled_product(term, pairs, env);
+                Outcome::new([bits(value), Value::Count(scale)], flags)
+            }
+            _ => return Err(Error::Unsupported),
+        })
+    }
+
+    /// Runs an operation that every family has.
+    #[inline(never)]
+    fn run_shared<E: Scalar>(
+        &self,
+        engine: E,
+        operands: &Operands<'_>,
+        may_use_host: bool,
+        env: &Env,
+    ) -> Result<Outcome, Error> {
+        let first = operands.encodings[0];
+        let [left, right, third] = operands.encodings.each_ref().map(Encoded::word::<E::Word>);
         let printed = |notation| {
             plain(Value::Printed(Printed {
-                format: *format,
+                format: self.format,
                 bits: first,
                 notation,
                 rounding: env.rounding,
@@ -148,15 +222,13 @@ impl Call {
             .filter(|&places| places <= 1_000_000)
             .ok_or(Error::Places);
         Ok(match self.operation.entry {
-            Entry::Arithmetic(_) | Entry::Convert => return Err(Error::Unsupported),
-            Entry::Remainder { nearest } => match engine.remainder(left, right, nearest, env) {
-                ((remainder, _), flags) if self.operation.results.len() == 1 => {
-                    single((remainder, flags))
-                }
-                ((remainder, quotient), flags) => {
-                    Outcome::new([bits(remainder), Value::Natural(quotient.into())], flags)
-                }
-            },
+            Entry::Arithmetic(operation) => single(engine.arithmetic_anywhere(
+                operation,
+                [left, right, third],
+                may_use_host,
+                env,
+            )),
+            Entry::Remainder { nearest } => single(engine.remainder(left, right, nearest, env)),
             Entry::Compare { signaling, accepts: None } => {
                 let (ordering, flags) = engine.compare(left, right, signaling, env);
                 Outcome::new([Value::Ordering(ordering)], flags)
@@ -175,12 +247,7 @@ impl Call {
             Entry::RoundToIntegral => single(engine.round_to_integral(left, env)),
             Entry::Round => {
                 let [negative, sticky] = operands.truths;
-                single(
-                    engine.deliver(
-                        Number::from_limbs(negative, &first.0, operands.count, sticky),
-                        env,
-                    ),
-                )
+                single(engine.round_exact(negative, &first.0, operands.count, sticky, env))
             }
             Entry::ScaleB => single(engine.scale_b(left, operands.count, env)),
             Entry::LogB => single(engine.log_b(left, env)),
@@ -208,21 +275,13 @@ impl Call {
                     Flags::NONE,
                 )
             }
-            Entry::Augmented(operation) => {
-                let (pair, flags) = engine.augmented(operation, left, right, env);
-                Outcome::new(pair.map(bits), flags)
-            }
-            Entry::Sum(term) => single(engine.sum(term, pairs, env)),
-            Entry::ScaledProduct(term) => {
-                let ((value, scale), flags) = engine.scaled_product(term, pairs, env);
-                Outcome::new([bits(value), Value::Count(scale)], flags)
-            }
             Entry::Parse => single(engine.parse(operands.text, env).map_err(Error::Parse)?),
             Entry::Print => printed(Notation::Shortest(Tie::Even)),
             Entry::PrintFixed => printed(Notation::Fixed(places?)),
             Entry::PrintScientific => printed(Notation::Scientific(places?)),
             Entry::PrintExact => printed(Notation::Exact),
             Entry::PrintHex => printed(Notation::Hex),
+            _ => return Err(Error::Unsupported),
         })
     }
 }

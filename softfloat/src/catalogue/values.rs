@@ -3,11 +3,11 @@
 use core::cmp::Ordering;
 use core::fmt;
 
-use super::Error;
-use super::run::in_word;
-use crate::runtime::Chosen;
+use super::run::with_engine;
+use super::{Error, Format};
+use crate::engine::Scalar;
 use crate::word::{Limbs, Uint};
-use crate::{BinaryFormat, Class, Flags, Notation, Rounding};
+use crate::{Class, Flags, Notation, Rounding};
 
 /// An encoding of any format, in limbs from the least significant, with zeros above its width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -120,8 +120,8 @@ pub const CLASSES: [(&str, Class); 7] = [
 /// does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Printed {
-    /// The format of `bits`.
-    pub format: BinaryFormat,
+    /// The format of `bits`. Displaying fails unless it [is a float](Format::is_float).
+    pub format: Format,
     /// The value.
     pub bits: Encoded,
     /// How it is written.
@@ -132,10 +132,11 @@ pub struct Printed {
 
 impl fmt::Display for Printed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        in_word!([&self.format], W => {
-            let bits = self.bits.word::<W>() & W::ones(self.format.width);
-            Chosen::engine(&self.format).display(bits, self.notation, self.rounding, "e", formatter)
+        let bits = Encoded((Limbs(self.bits.0) & Limbs::ones(self.format.width())).0);
+        with_engine!(&self.format, engine => {
+            Ok(Scalar::display(engine, bits.word(), self.notation, self.rounding, "e", formatter))
         })
+        .unwrap_or(Err(fmt::Error))
     }
 }
 

@@ -4,7 +4,8 @@ use core::borrow::Borrow;
 use core::ops;
 
 use crate::binary::Arithmetic;
-use crate::{Behavior, EngineOnly, Env, Flags, Float, HostPath, Mode, Standard, host};
+use crate::engine::Scalar;
+use crate::{Behavior, BinaryStandard, EngineOnly, Env, Flags, Float, HostPath, Mode, Standard};
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[inline(always)]
@@ -24,10 +25,10 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
     #[inline(always)]
     fn compute(operation: Arithmetic, [a, b, c]: [Self; 3]) -> Self {
-        if !host::has_bare_path(&S::FORMAT, operation, &M::ENV) {
+        if !Self::ENGINE.has_bare_path(operation, &M::ENV) {
             return Self::compute_with(operation, [a, b, c], M::default()).0;
         }
-        match host::bare(Self::ENGINE, operation, [a.word(), b.word(), c.word()]) {
+        match Self::ENGINE.bare(operation, [a.word(), b.word(), c.word()]) {
             Some(word) => Self::from_word(word),
             None => Self::declined(operation, a, b, c),
         }
@@ -48,7 +49,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// ```
     #[must_use]
     pub fn host_path() -> HostPath {
-        host::status(&S::FORMAT, &M::ENV)
+        Self::ENGINE.host_path(&M::ENV)
     }
 
     /// Returns the sum, rounded once (14.1:1).
@@ -136,13 +137,6 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::compute(Arithmetic::MulAdd, [self, factor, addend])
     }
 
-    #[inline]
-    fn divide_exactly(self, other: Self, nearest: bool, env: &Env) -> ((Self, u64), Flags) {
-        let ((word, quotient), flags) =
-            Self::ENGINE.remainder(self.word(), other.word(), nearest, env);
-        ((Self::from_word(word), quotient), flags)
-    }
-
     /// Returns `self` - n × `other`, where n is the integer nearest the quotient, ties to even
     /// (14.2:1).
     ///
@@ -152,8 +146,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[must_use]
     #[inline]
     pub fn remainder_with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
-        let ((remainder, _), flags) = self.remainder_quotient_with(other, behavior);
-        (remainder, flags)
+        let env = behavior.resolve::<M>();
+        Self::from_outcome(Self::ENGINE.remainder(self.word(), other.word(), true, env.borrow()))
     }
 
     /// As [`remainder_with`](Self::remainder_with), in the mode of the type.
@@ -168,8 +162,8 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[must_use]
     #[inline]
     pub fn truncated_remainder_with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
-        let ((remainder, _), flags) = self.truncated_remainder_quotient_with(other, behavior);
-        (remainder, flags)
+        let env = behavior.resolve::<M>();
+        Self::from_outcome(Self::ENGINE.remainder(self.word(), other.word(), false, env.borrow()))
     }
 
     /// As [`truncated_remainder_with`](Self::truncated_remainder_with), in the mode of the type.
@@ -177,6 +171,15 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[inline]
     pub fn truncated_remainder(self, other: Self) -> Self {
         self.truncated_remainder_with(other, M::default()).0
+    }
+}
+
+impl<S: BinaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
+    #[inline]
+    fn divide_exactly(self, other: Self, nearest: bool, env: &Env) -> ((Self, u64), Flags) {
+        let ((word, quotient), flags) =
+            Self::BINARY.remainder(self.word(), other.word(), nearest, env);
+        ((Self::from_word(word), quotient), flags)
     }
 
     /// As [`remainder_with`](Self::remainder_with), with the low 64 bits of the magnitude of n, or

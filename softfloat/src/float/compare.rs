@@ -4,6 +4,7 @@ use core::borrow::Borrow;
 use core::cmp::Ordering;
 
 use crate::binary::MinMax;
+use crate::engine::Scalar;
 use crate::{Behavior, Flags, Float, Mode, Standard, TotalOrder};
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {

@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use crate::binary::Number;
+use crate::engine::Scalar;
 use crate::{
     AnyFloat, Behavior, Binary, Exact, Flags, Float, Integer, Mode, Rounding, Standard, ToInt,
 };
@@ -115,13 +115,15 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// ```
     #[must_use]
     pub fn round<const N: usize>(exact: Exact<N>, behavior: impl Behavior) -> (Self, Flags) {
-        let number = Number::from_limbs(
-            exact.negative,
-            &exact.significand,
-            exact.exponent.into(),
-            exact.sticky,
-        );
-        Self::from_outcome(Self::ENGINE.deliver(number, behavior.resolve::<M>().borrow()))
+        let Exact { negative, exponent, significand, sticky } = exact;
+        let env = behavior.resolve::<M>();
+        Self::from_outcome(Self::ENGINE.round_exact(
+            negative,
+            &significand,
+            exponent.into(),
+            sticky,
+            env.borrow(),
+        ))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use core::ops::Neg;
 
+use crate::engine::Scalar;
 use crate::{Class, Decoded, Float, Mode, Standard};
 
 macro_rules! predicates {
@@ -20,7 +21,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[must_use]
     #[inline]
     pub fn largest() -> Self {
-        Self::from_word(Self::ENGINE.pack(false, Self::ENGINE.largest_rank(Self::PRECISION)))
+        Self::from_word(Self::ENGINE.largest())
     }
 
     /// Returns the class of the encoding (14.7:7).
@@ -91,7 +92,12 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[must_use]
     #[inline]
     pub fn decode<const N: usize>(self) -> Decoded<N> {
-        const { assert!(64 * N >= Self::PRECISION as usize, "too few limbs for the significand") };
+        const {
+            assert!(
+                64 * N >= S::RANGE.significand_bits as usize,
+                "too few limbs for the significand"
+            )
+        };
         Self::ENGINE.decode(self.word())
     }
 }

@@ -15,6 +15,9 @@ macro_rules! in_own_mode {
 mod arithmetic;
 mod compare;
 mod convert;
+mod decimal;
+mod double_double;
+mod elementary;
 mod inspect;
 mod interop;
 mod neighbours;
@@ -24,9 +27,10 @@ mod text;
 use core::marker::PhantomData;
 
 use crate::binary::{Engine, Fixed};
+use crate::engine::Scalar;
 use crate::standard::Bits;
 use crate::word::Uint;
-use crate::{BinaryFormat, Env, Flags, Mode, Standard, mode};
+use crate::{BinaryStandard, Env, Flags, Mode, Standard, mode};
 
 pub use neighbours::Augmented;
 pub use reduce::Scaled;
@@ -58,19 +62,20 @@ pub struct Float<S: Standard<W>, const W: usize, M = mode::Ieee> {
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// The format, as a value.
-    pub const FORMAT: BinaryFormat = S::FORMAT;
+    pub const FORMAT: S::Format = S::FORMAT;
     /// The behaviour of the operators.
     pub const ENV: Env = M::ENV;
     /// The base of the exponent.
-    pub const RADIX: u32 = 2;
-    /// The bits of a significand, the integer bit included.
-    pub const PRECISION: u32 = S::FORMAT.precision;
+    pub const RADIX: u32 = S::RANGE.radix;
+    /// The digits of a significand in that base, the leading one included. That of a double-double
+    /// is nominal.
+    pub const PRECISION: u32 = S::RANGE.precision;
     /// The exponent of the largest finite value.
-    pub const EMAX: i32 = S::FORMAT.emax;
+    pub const EMAX: i32 = S::RANGE.emax;
     /// The exponent of the least normal value.
-    pub const EMIN: i32 = S::FORMAT.emin;
+    pub const EMIN: i32 = S::RANGE.emin;
 
-    pub(crate) const ENGINE: Engine<Fixed<S, W>> = Engine(Fixed(PhantomData));
+    pub(crate) const ENGINE: S::Engine = S::ENGINE;
 
     /// Returns the value that the low `W` bits encode. Formats of more than 128 bits take 64-bit
     /// limbs, least significant first.
@@ -110,6 +115,11 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     pub(crate) fn from_outcome((word, flags): (S::Word, Flags)) -> (Self, Flags) {
         (Self::from_word(word), flags)
     }
+}
+
+impl<S: BinaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
+    /// The engine, with the operations that only binary formats have.
+    pub(crate) const BINARY: Engine<Fixed<S, W>> = Engine(Fixed(PhantomData));
 }
 
 impl<S: Standard<W>, const W: usize, M> Clone for Float<S, W, M> {

@@ -3,7 +3,8 @@
 use core::borrow::Borrow;
 
 use crate::binary::Arithmetic;
-use crate::{Behavior, Env, Flags, Float, Mode, Standard};
+use crate::engine::Scalar;
+use crate::{Behavior, BinaryStandard, Env, Flags, Float, Mode, Standard};
 
 /// The result of an augmented operation: the rounded value, and what it lacks of the exact one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +16,7 @@ pub struct Augmented<T> {
 }
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
-    /// Returns `self` × 2^`scale`, rounded once (14.7:1). A limit on precision is ignored, as
+    /// Returns `self` × `RADIX`^`scale`, rounded once (14.7:1). A limit on precision is ignored, as
     /// FSCALE ignores it.
     #[must_use]
     #[inline]
@@ -85,9 +86,17 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::from_word(Self::ENGINE.nan_with_payload(payload.word(), true))
     }
 
+    in_own_mode! {
+        log_b = log_b_with(self) -> Self;
+        next_up = next_up_with(self) -> Self;
+        next_down = next_down_with(self) -> Self;
+    }
+}
+
+impl<S: BinaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
     fn augmented(self, operation: Arithmetic, other: Self, env: &Env) -> (Augmented<Self>, Flags) {
         let ([head, tail], flags) =
-            Self::ENGINE.augmented(operation, self.word(), other.word(), env);
+            Self::BINARY.augmented(operation, self.word(), other.word(), env);
         (Augmented { head: Self::from_word(head), tail: Self::from_word(tail) }, flags)
     }
 
@@ -138,9 +147,6 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     }
 
     in_own_mode! {
-        log_b = log_b_with(self) -> Self;
-        next_up = next_up_with(self) -> Self;
-        next_down = next_down_with(self) -> Self;
         augmented_add = augmented_add_with(self, other: Self) -> Augmented<Self>;
         augmented_sub = augmented_sub_with(self, other: Self) -> Augmented<Self>;
         augmented_mul = augmented_mul_with(self, other: Self) -> Augmented<Self>;

@@ -3,7 +3,7 @@
 use core::borrow::Borrow;
 
 use crate::binary::{Pairs, Term};
-use crate::{Behavior, Env, Flags, Float, Mode, Standard};
+use crate::{Behavior, BinaryStandard, Env, Flags, Float, Mode};
 
 /// A product as `value` × 2^`scale`, which needs none of the format's range.
 ///
@@ -21,7 +21,7 @@ pub struct Scaled<T> {
 /// NaN operands propagate in the order of the slice, and for two slices in the order `left[0]`,
 /// `right[0]`, `left[1]` and so on. Beside a NaN operand, an invalid term raises no flag. The
 /// methods that take two slices panic if their lengths differ.
-impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
+impl<S: BinaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[track_caller]
     fn over_pairs<R>(
         left: &[Self],
@@ -38,7 +38,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[track_caller]
     fn add_terms(term: Term, left: &[Self], right: &[Self], env: &Env) -> (Self, Flags) {
         Self::from_outcome(Self::over_pairs(left, right, |pairs| {
-            Self::ENGINE.sum(term, pairs, env)
+            Self::BINARY.sum(term, pairs, env)
         }))
     }
 
@@ -50,7 +50,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         env: &Env,
     ) -> (Scaled<Self>, Flags) {
         let ((word, scale), flags) =
-            Self::over_pairs(left, right, |pairs| Self::ENGINE.scaled_product(term, pairs, env));
+            Self::over_pairs(left, right, |pairs| Self::BINARY.scaled_product(term, pairs, env));
         (Scaled { value: Self::from_word(word), scale }, flags)
     }
 

@@ -4,11 +4,11 @@ use core::borrow::Borrow;
 use core::fmt;
 use core::str::FromStr;
 
-use crate::text::Style;
+use crate::engine::Scalar;
 use crate::word::Word;
 use crate::{
-    Behavior, Flags, Float, Mode, Notation, ParseError, PrintError, Rounding, Shortest, Standard,
-    Tie,
+    Behavior, BinaryStandard, Flags, Float, Mode, Notation, ParseError, PrintError, Rounding,
+    Shortest, Standard, Tie,
 };
 
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
@@ -46,6 +46,53 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::ENGINE.parse(text, behavior.resolve::<M>().borrow()).map(Self::from_outcome)
     }
 
+    /// Writes the value in a notation. `Fixed` and `Scientific` round in the given direction, and
+    /// return `INEXACT` and `ROUNDED_UP` as they apply; the others return no flag. A subnormal is
+    /// written as it is.
+    ///
+    /// # Errors
+    ///
+    /// Fails if `out` does, or if the text would be [too long](PrintError::TooLong).
+    ///
+    /// ```
+    /// use binade_softfloat::{F64, Notation, Rounding};
+    ///
+    /// let mut text = String::new();
+    /// F64::from(2.675).write_with(&mut text, Notation::Fixed(2), Rounding::TowardPositive)?;
+    /// assert_eq!(text, "2.68");
+    /// # Ok::<(), binade_softfloat::PrintError>(())
+    /// ```
+    pub fn write_with(
+        self,
+        out: &mut impl fmt::Write,
+        notation: Notation,
+        rounding: Rounding,
+    ) -> Result<Flags, PrintError> {
+        Self::ENGINE.write(self.word(), notation, rounding, out)
+    }
+
+    /// Displays the value in a notation, rounding in the direction of the type's mode.
+    ///
+    /// A text that would be [too long](PrintError::TooLong) is abbreviated to its first 40 digits,
+    /// as `1.234...e-999999`. So is that of the `fmt` traits.
+    ///
+    /// ```
+    /// use binade_softfloat::{F16, Notation};
+    ///
+    /// let tenth: F16 = "0.1".parse()?;
+    /// assert_eq!(tenth.display(Notation::Exact).to_string(), "0.0999755859375");
+    /// assert_eq!(format!("{tenth} {tenth:.6} {tenth:.2e} {tenth:x}"), "0.1 0.099976 1.00e-1 0x1.998p-4");
+    /// # Ok::<(), binade_softfloat::ParseError>(())
+    /// ```
+    #[must_use]
+    pub fn display(self, notation: Notation) -> impl fmt::Display {
+        fmt::from_fn(move |formatter| {
+            Self::ENGINE.display(self.word(), notation, M::ENV.rounding, "e", formatter)
+        })
+    }
+}
+
+impl<S: BinaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// Returns the fewest decimal digits that read back as this value, or `None` if it is not
     /// finite (15:3).
     ///
@@ -69,53 +116,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[must_use]
     #[inline]
     pub fn shortest_with(self, tie: Tie) -> Option<Shortest<<S::Word as Word>::Digits>> {
-        Self::ENGINE.shortest(self.word(), tie)
-    }
-
-    /// Writes the value in a notation. `Fixed` and `Scientific` round in the given direction, and
-    /// return `INEXACT` and `ROUNDED_UP` as they apply; the others return no flag. A subnormal is
-    /// written as it is.
-    ///
-    /// # Errors
-    ///
-    /// Fails if `out` does, or if the text would be [too long](PrintError::TooLong).
-    ///
-    /// ```
-    /// use binade_softfloat::{F64, Notation, Rounding};
-    ///
-    /// let mut text = String::new();
-    /// F64::from(2.675).write_with(&mut text, Notation::Fixed(2), Rounding::TowardPositive)?;
-    /// assert_eq!(text, "2.68");
-    /// # Ok::<(), binade_softfloat::PrintError>(())
-    /// ```
-    pub fn write_with(
-        self,
-        out: &mut impl fmt::Write,
-        notation: Notation,
-        rounding: Rounding,
-    ) -> Result<Flags, PrintError> {
-        let prefix = Self::ENGINE.sign_text(self.word(), "");
-        Self::ENGINE.print(self.word(), Style { notation, rounding, prefix, marker: "e" }, out)
-    }
-
-    /// Displays the value in a notation, rounding in the direction of the type's mode.
-    ///
-    /// A text that would be [too long](PrintError::TooLong) is abbreviated to its first 40 digits,
-    /// as `1.234...e-999999`. So is that of the `fmt` traits.
-    ///
-    /// ```
-    /// use binade_softfloat::{F16, Notation};
-    ///
-    /// let tenth: F16 = "0.1".parse()?;
-    /// assert_eq!(tenth.display(Notation::Exact).to_string(), "0.0999755859375");
-    /// assert_eq!(format!("{tenth} {tenth:.6} {tenth:.2e} {tenth:x}"), "0.1 0.099976 1.00e-1 0x1.998p-4");
-    /// # Ok::<(), binade_softfloat::ParseError>(())
-    /// ```
-    #[must_use]
-    pub fn display(self, notation: Notation) -> impl fmt::Display {
-        fmt::from_fn(move |formatter| {
-            Self::ENGINE.display(self.word(), notation, M::ENV.rounding, "e", formatter)
-        })
+        Self::BINARY.shortest(self.word(), tie)
     }
 }
 

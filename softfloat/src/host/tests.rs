@@ -15,12 +15,12 @@ use common::{Random, Raw};
 
 /// Compares the paths with the engine, and returns how often a path with flags and one without were
 /// taken.
-fn compare<S: Standard<W, Bits: Raw>, const W: usize>(
+fn compare<S: BinaryStandard<W, Bits: Raw>, const W: usize>(
     random: &mut Random,
     state: u64,
     count: usize,
 ) -> [usize; 2] {
-    let (engine, format, mut taken) = (Float::<S, W>::ENGINE, S::FORMAT, [0; 2]);
+    let (engine, format, mut taken) = (Float::<S, W>::BINARY, S::FORMAT, [0; 2]);
     for round in 0..count {
         let [a, b, mut c] =
             [(); 3].map(|()| Float::<S, W>::from_bits(Raw::from_limbs(random.encoding(format))));
@@ -63,7 +63,10 @@ fn compare<S: Standard<W, Bits: Raw>, const W: usize>(
     taken
 }
 
-fn equals_engine<S: Standard<W, Bits: Raw>, const W: usize>(_: Float<S, W>, expected: [bool; 2]) {
+fn equals_engine<S: BinaryStandard<W, Bits: Raw>, const W: usize>(
+    _: Float<S, W>,
+    expected: [bool; 2],
+) {
     by_each_method(|| {
         let random = &mut Random(W as u64);
         let taken = compare::<S, W>(random, STATES[0], 40_000);

@@ -76,7 +76,7 @@ impl core::error::Error for PrintError {}
 
 /// Everything about a text but the value.
 #[derive(Clone, Copy)]
-pub(crate) struct Style<'a> {
+pub struct Style<'a> {
     pub notation: Notation,
     pub rounding: Rounding,
     /// Stands before the digits, in place of the sign.

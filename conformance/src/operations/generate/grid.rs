@@ -110,6 +110,9 @@ impl Grid {
                 emax: format.emax().into(),
             },
             Format::Integer(format) => Grid::integers(format.width()),
+            Format::Decimal(_) | Format::DoubleDouble(_) => {
+                Grid { precision: 53, emin: -1022, emax: 1023 }
+            }
             Format::Packed(Packed::E8M0) => Grid { precision: 1, emin: -127, emax: 127 },
             Format::Packed(channel) => Grid { precision: channel.width() - 4, emin: -14, emax: 15 },
         }

@@ -102,7 +102,7 @@ pub(crate) fn carrier(format: Format) -> Layout {
         Format::Binary(format) => Layout::of(format),
         Format::Packed(Packed::Unsigned11) => Layout::new(12, 5, Specials::Ieee),
         Format::Packed(Packed::Unsigned10) => Layout::new(11, 5, Specials::Ieee),
-        Format::Packed(Packed::E8M0) | Format::Integer(_) => Layout::new(64, 11, Specials::Ieee),
+        _ => Layout::new(64, 11, Specials::Ieee),
     }
 }
 

@@ -5,8 +5,8 @@ use binade_softfloat::mode::direction::TowardNegative;
 use binade_softfloat::mode::switch::On;
 use binade_softfloat::mode::{Arm, FlushToZero, Rounded, X86Sse};
 use binade_softfloat::{
-    BF16, Behavior, Binary, EngineOnly, Env, F8E4M3Fn, F16, F32, F64, F80, F128, F256, Flags,
-    Float, Mode, Notation, Standard, Tie,
+    BF16, Behavior, Binary, BinaryStandard, EngineOnly, Env, F8E4M3Fn, F16, F32, F64, F80, F128,
+    F256, Flags, Float, Mode, Notation, Tie,
 };
 use binade_softfloat_verify::{Item, Reply, Request};
 use proptest::prelude::Just;
@@ -60,7 +60,7 @@ fn operand<T: Limbs>(request: &Request, index: usize) -> T {
     }
 }
 
-fn reply<S: Standard<W, Bits: Limbs>, const W: usize>(
+fn reply<S: BinaryStandard<W, Bits: Limbs>, const W: usize>(
     (value, flags): (Float<S, W>, Flags),
 ) -> Reply {
     Reply::single(Item::bits(value.to_bits().store()), flags)
@@ -120,7 +120,7 @@ const WITH_FLAGS: &[&str] = &[
 ];
 
 /// Answers by the `_with` method. `None` means that it refused the operands.
-fn with_flags<S: Standard<W, Bits: Limbs>, const W: usize>(
+fn with_flags<S: BinaryStandard<W, Bits: Limbs>, const W: usize>(
     request: &Request,
     behavior: impl Behavior,
 ) -> Option<Reply> {
@@ -156,7 +156,7 @@ fn with_flags<S: Standard<W, Bits: Limbs>, const W: usize>(
 }
 
 /// Answers by the operator or the plain method, in the mode `M`, if there is one here. The flags are lost.
-fn in_mode<S: Standard<W, Bits: Limbs>, const W: usize, M: Mode>(
+fn in_mode<S: BinaryStandard<W, Bits: Limbs>, const W: usize, M: Mode>(
     request: &Request,
 ) -> Option<Item> {
     let [a, b, c] = [0, 1, 2].map(|index| Float::<S, W, M>::from_bits(operand(request, index)));
@@ -195,7 +195,7 @@ fn in_mode<S: Standard<W, Bits: Limbs>, const W: usize, M: Mode>(
 type Flushing = FlushToZero<Rounded<Arm, TowardNegative>, On>;
 type InMode = fn(&Request) -> Option<Item>;
 
-fn check_type<S: Standard<W, Bits: Limbs>, const W: usize>(_: Float<S, W>, cases: u32) {
+fn check_type<S: BinaryStandard<W, Bits: Limbs>, const W: usize>(_: Float<S, W>, cases: u32) {
     let format = Format::Binary(Float::<S, W>::FORMAT);
     let from_integers = ["i32", "u32", "i64", "u64", "i128"]
         .map(|name| Call::conversion(name.parse().unwrap(), format));

@@ -4,10 +4,10 @@
 use std::hint::black_box;
 
 use binade_softfloat::{EngineOnly, Env, F16, F32, F64, F80, F128, Rounding};
+use binade_softfloat_verify::bench::{Mix, Pass, Row, Table, over};
 use softfloat_sys::*;
 
-use crate::operands::{Mix, integers, map, triples};
-use crate::table::{Pass, Row, Table, over};
+use crate::operands::{integers, map, triples};
 
 const ENGINE: Row = Row { name: "engine", peer: "SoftFloat", target: 2.0 };
 const RUN_TIME: Row = Row { name: "run-time", peer: "SoftFloat", target: 1.0 };

@@ -1,18 +1,18 @@
 //! Times the library beside its peers, and prints the ratios, worst first.
 //!
-//! With arguments, only the cells whose label has one of the words of each argument are timed, and
-//! words are split at commas: `bench engine f32,f64 add`.
+//! Arguments choose the cells: `bench engine f32,f64 add`.
 #![allow(unsafe_code, reason = "the peers are C libraries")]
 
 mod berkeley;
 mod mpfr;
 mod native;
 mod operands;
-mod table;
+
+use binade_softfloat_verify::bench::{Mix, Table};
 
 fn main() {
-    let mut table = table::Table::new(std::env::args().skip(1).collect());
-    for mix in [operands::Mix::Normal, operands::Mix::Edges] {
+    let mut table = Table::from_arguments();
+    for mix in Mix::ALL {
         berkeley::run(&mut table, mix);
         native::run(&mut table, mix);
         mpfr::run(&mut table, mix);

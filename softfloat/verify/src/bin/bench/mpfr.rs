@@ -5,18 +5,18 @@ use std::ffi::CString;
 use std::hint::black_box;
 use std::ptr::null_mut;
 
-use binade_softfloat::{Decoded, Env, F16, F80, F128, F256, F512, Float, Standard};
+use binade_softfloat::{BinaryStandard, Decoded, Env, F16, F80, F128, F256, F512, Float};
+use binade_softfloat_verify::bench::{Mix, Pass, Row, Table, over};
 use gmp_mpfr_sys::mpfr::{self, mpfr_t, rnd_t::RNDN};
 use rug::float::Special;
 use rug::integer::Order;
 
-use crate::operands::{Mix, map, printable, triples};
-use crate::table::{Pass, Row, Table, over};
+use crate::operands::{map, printable, triples};
 
 const WIDE: Row = Row { name: "wide", peer: "MPFR", target: 1.5 };
 const WIDE_TEXT: Row = Row { name: "other-text", peer: "MPFR", target: 2.0 };
 
-fn to_mpfr<S: Standard<W>, const W: usize>(value: Float<S, W>) -> rug::Float {
+fn to_mpfr<S: BinaryStandard<W>, const W: usize>(value: Float<S, W>) -> rug::Float {
     let mut magnitude = rug::Float::new(Float::<S, W>::PRECISION);
     match value.decode::<8>() {
         Decoded::Finite { exponent, significand, .. } => {
@@ -32,7 +32,7 @@ fn to_mpfr<S: Standard<W>, const W: usize>(value: Float<S, W>) -> rug::Float {
 
 /// Runs a pass with the range of a format. `operation` writes its result and returns its ternary
 /// value.
-fn in_range<S: Standard<W>, const W: usize, T>(
+fn in_range<S: BinaryStandard<W>, const W: usize, T>(
     operands: &[T],
     mut operation: impl FnMut(*mut mpfr_t, &T) -> i32,
 ) -> f64 {
@@ -51,7 +51,7 @@ fn in_range<S: Standard<W>, const W: usize, T>(
     }
 }
 
-fn arithmetic<S: Standard<W>, const W: usize>(table: &mut Table, mix: Mix, _: Float<S, W>) {
+fn arithmetic<S: BinaryStandard<W>, const W: usize>(table: &mut Table, mix: Mix, _: Float<S, W>) {
     let (all, env) = (triples::<S, W>(mix), black_box(Env::IEEE));
     let theirs = LazyCell::new(|| map(&all, |&[a, b, c]| [a, b, c, a.abs()].map(to_mpfr)));
     let positive = map(&all, |[a, ..]| a.abs());
@@ -86,7 +86,7 @@ fn arithmetic<S: Standard<W>, const W: usize>(table: &mut Table, mix: Mix, _: Fl
     }
 }
 
-fn text<S: Standard<W>, const W: usize>(table: &mut Table, mix: Mix, _: Float<S, W>) {
+fn text<S: BinaryStandard<W>, const W: usize>(table: &mut Table, mix: Mix, _: Float<S, W>) {
     let values = LazyCell::new(|| printable::<S, W>(mix));
     let (theirs, buffer) =
         (LazyCell::new(|| map(&values, |&value| to_mpfr(value))), RefCell::new([0; 200]));

@@ -4,9 +4,9 @@ use std::hint::black_box;
 use std::ops::{Add, Div, Mul, Sub};
 
 use binade_softfloat::{F32, F64, HostToken};
+use binade_softfloat_verify::bench::{Mix, Row, Table, over};
 
-use crate::operands::{Mix, map, printable, triples};
-use crate::table::{Row, Table, over};
+use crate::operands::{map, printable, triples};
 
 const OPERATORS: Row = Row { name: "operators", peer: "checked unit", target: 3.0 };
 const TEXT: Row = Row { name: "text", peer: "zmij, core", target: 0.9 };

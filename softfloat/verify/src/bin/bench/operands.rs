@@ -1,34 +1,20 @@
 //! The operands of the cells.
 
-use binade_softfloat::{Env, Exact, Float, Standard};
+use binade_softfloat::{BinaryStandard, Env, Exact, Float};
+use binade_softfloat_verify::bench::Mix;
 
 /// Too many for a branch predictor to learn.
 const COUNT: usize = 1 << 16;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mix {
-    /// Random signs and fractions, with exponents near enough for sums to overlap and products to
-    /// be normal.
-    Normal,
-    /// In random order: a quarter each of cancellation, subnormals and short significands, whose
-    /// results are exact; an eighth of zeros, infinities and NaNs; and an eighth as `Normal`.
-    Edges,
-}
-
-impl Mix {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Normal => "normal",
-            Self::Edges => "edges",
-        }
-    }
-}
 
 struct Source(fastrand::Rng);
 
 impl Source {
     /// Returns a value of at most `bits` random bits, the first of which has the given exponent.
-    fn value<S: Standard<W>, const W: usize>(&mut self, exponent: i32, bits: u32) -> Float<S, W> {
+    fn value<S: BinaryStandard<W>, const W: usize>(
+        &mut self,
+        exponent: i32,
+        bits: u32,
+    ) -> Float<S, W> {
         let mut significand = [(); 8].map(|()| self.0.u64(..));
         significand[7] |= 1 << 63;
         let exact =
@@ -36,14 +22,16 @@ impl Source {
         Float::round(exact, Env::IEEE.with_precision(bits.try_into().ok())).0
     }
 
-    fn normal<S: Standard<W>, const W: usize>(&mut self) -> Float<S, W> {
+    fn normal<S: BinaryStandard<W>, const W: usize>(&mut self) -> Float<S, W> {
         let precision = Float::<S, W>::PRECISION;
         let spread = (precision as i32 / 2).min(Float::<S, W>::EMAX / 2 - 1);
         let exponent = self.0.i32(-spread..=spread);
         self.value(exponent, precision)
     }
 
-    fn triple<S: Standard<W>, const W: usize>(&mut self, mix: Mix) -> [Float<S, W>; 3] {
+    /// `Edges` has a quarter each of cancellation, subnormals and short significands, whose results
+    /// are exact; an eighth of zeros, infinities and NaNs; and an eighth as `Normal`.
+    fn triple<S: BinaryStandard<W>, const W: usize>(&mut self, mix: Mix) -> [Float<S, W>; 3] {
         let precision = Float::<S, W>::PRECISION;
         let (mut triple, chosen) = ([(); 3].map(|()| self.normal::<S, W>()), self.0.usize(..2));
         let depth = self.0.i32(1..precision as i32);
@@ -63,13 +51,13 @@ impl Source {
     }
 }
 
-pub fn triples<S: Standard<W>, const W: usize>(mix: Mix) -> Vec<[Float<S, W>; 3]> {
+pub fn triples<S: BinaryStandard<W>, const W: usize>(mix: Mix) -> Vec<[Float<S, W>; 3]> {
     let mut source = Source(fastrand::Rng::with_seed(1));
     (0..COUNT).map(|_| source.triple(mix)).collect()
 }
 
 /// Returns values to be printed: normal ones of every exponent, or the first operands of the edges.
-pub fn printable<S: Standard<W>, const W: usize>(mix: Mix) -> Vec<Float<S, W>> {
+pub fn printable<S: BinaryStandard<W>, const W: usize>(mix: Mix) -> Vec<Float<S, W>> {
     let mut source = Source(fastrand::Rng::with_seed(2));
     let mut value = || match mix {
         Mix::Normal => {

@@ -5,8 +5,8 @@ use binade_softfloat::catalogue::{Call, DIRECTIONS, Format, Kind};
 use binade_softfloat::mode::direction::TowardPositive;
 use binade_softfloat::mode::{Ieee, Rounded};
 use binade_softfloat::{
-    BF16, EngineOnly, F4E2M1Fn, F6E2M3Fn, F6E3M2Fn, F8E3M4, F8E4M3, F8E4M3B11Fnuz, F8E4M3Fn,
-    F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, Mode, Packed, Rounding, Standard, TF32,
+    BF16, BinaryStandard, EngineOnly, F4E2M1Fn, F6E2M3Fn, F6E3M2Fn, F8E3M4, F8E4M3, F8E4M3B11Fnuz,
+    F8E4M3Fn, F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, Mode, Packed, Rounding, TF32,
 };
 use binade_softfloat_verify::{Gate, Generator, Item, Request};
 
@@ -52,7 +52,7 @@ fn disagreement(case: u32, got: Answer, right: Answer) -> Error {
 }
 
 #[inline(always)]
-fn encoding<S: Standard<W, Bits: Into<u64>>, const W: usize>(
+fn encoding<S: BinaryStandard<W, Bits: Into<u64>>, const W: usize>(
     (value, flags): (Float<S, W>, Flags),
 ) -> Answer {
     answer(value.to_bits(), flags)

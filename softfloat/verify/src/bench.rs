@@ -3,13 +3,36 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use crate::operands::Mix;
+/// The distribution of the operands of a cell.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mix {
+    /// Random signs and fractions, with exponents near enough for sums to overlap and products to
+    /// be normal.
+    Normal,
+    /// Cancellation, subnormals, exact results and special values among those, in random order.
+    Edges,
+}
+
+impl Mix {
+    /// Both distributions.
+    pub const ALL: [Self; 2] = [Self::Normal, Self::Edges];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Normal => "normal",
+            Self::Edges => "edges",
+        }
+    }
+}
 
 /// A kind of work, its peer, and the ratio that the geometric mean of its cells should reach.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Row {
+    /// One word.
     pub name: &'static str,
+    /// What it is timed against.
     pub peer: &'static str,
+    /// The peer's time over ours.
     pub target: f64,
 }
 
@@ -27,6 +50,7 @@ impl Cell {
     }
 }
 
+/// The cells that have been timed.
 pub struct Table {
     filters: Vec<String>,
     cells: Vec<Cell>,
@@ -47,18 +71,30 @@ pub fn over<T, R>(operands: &[T], mut operation: impl FnMut(&T) -> R) -> impl Fn
     }
 }
 
+fn label(row: Row, mix: Mix, work: &str) -> String {
+    format!("{} {work} {}", row.name, mix.name())
+}
+
 impl Table {
-    pub fn new(filters: Vec<String>) -> Self {
-        Self { filters, cells: Vec::new() }
+    /// Makes a table of the cells that the program's arguments choose: those whose label has one of
+    /// the words of each argument. Words are split at commas: `engine f32,f64 add`.
+    pub fn from_arguments() -> Self {
+        Self { filters: std::env::args().skip(1).collect(), cells: Vec::new() }
+    }
+
+    /// Tells whether a cell is chosen, so that its operands need not be made otherwise.
+    pub fn wants(&self, row: Row, mix: Mix, work: &str) -> bool {
+        let label = label(row, mix, work);
+        self.filters.iter().all(|filter| {
+            filter.split(',').any(|wanted| label.split(' ').any(|word| word == wanted))
+        })
     }
 
     /// Times the two sides in turn, at least 3 times and for at least 15 ms, and keeps the best of
     /// each.
     pub fn time(&mut self, row: Row, mix: Mix, work: &str, ours: Pass<'_>, peer: Pass<'_>) {
-        let label = format!("{} {work} {}", row.name, mix.name());
-        if !self.filters.iter().all(|filter| {
-            filter.split(',').any(|wanted| label.split(' ').any(|word| word == wanted))
-        }) {
+        let label = label(row, mix, work);
+        if !self.wants(row, mix, work) {
             return;
         }
         let (mut cell, start, mut passes) =
@@ -70,6 +106,7 @@ impl Table {
         self.cells.push(cell);
     }
 
+    /// Prints the cells and then the rows, worst first.
     pub fn print(mut self) {
         self.cells.sort_by(|left, right| {
             (left.ratio() / left.row.target).total_cmp(&(right.ratio() / right.row.target))

@@ -1,0 +1,1 @@
+//! The interpreter and the library, for the book's pages.

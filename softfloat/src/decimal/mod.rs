@@ -1,0 +1,5 @@
+//! The decimal formats (§16).
+
+mod format;
+
+pub use format::DecimalFormat;

@@ -1,0 +1,1 @@
+//! The correctly rounded elementary functions (§18).

@@ -1,0 +1,1 @@
+//! Lanes, slice kernels, views and blocks (§19).
