@@ -20,11 +20,15 @@ mod code;
 mod diagnostic;
 mod eval;
 mod explain;
+pub mod highlight;
+pub mod inspect;
 pub mod limits;
 mod program;
+pub mod repl;
 mod source;
 mod syntax;
 pub mod typed;
+pub mod why;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Rejection, Style};
 pub use eval::{Event, Observer, Operation, Trap, float_text};

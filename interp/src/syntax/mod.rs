@@ -6,7 +6,7 @@ mod expression;
 mod foreign;
 mod literal;
 mod lower;
-mod tokens;
+pub mod tokens;
 
 use std::ops::ControlFlow;
 
@@ -19,7 +19,7 @@ use crate::limits;
 use crate::source::{FileId, Span};
 
 #[expect(unsafe_code, reason = "the binding to the generated parser")]
-fn parser() -> Parser {
+pub fn parser() -> Parser {
     unsafe extern "C" {
         fn tree_sitter_rue() -> *const ();
     }

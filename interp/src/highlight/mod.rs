@@ -1,0 +1,1 @@
+//! Highlights Rue source.

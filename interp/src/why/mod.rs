@@ -1,0 +1,1 @@
+//! Explains where the error in a result came from.
