@@ -14,7 +14,8 @@ use binade_conformance::session::{INTERRUPTED, is_interrupted};
 use binade_conformance::{coverage, suite::Suite};
 use binade_interp::Target;
 use binade_spec::Standing;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use indicatif::ProgressBar;
 
 /// Tests an implementation against the Binade specification.
@@ -38,8 +39,18 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run cases. The exit status is 0 if all pass, 1 if any fails or none ran, and 2 for bad usage.
+    #[command(after_help = "\
+Examples:
+  conformance run 14.1 3.12:9                     some clauses, on the reference
+  conformance run --run 'my-rue {file}'           an interpreter
+  conformance run --cc 'gcc -O2' --cc 'gcc -O0'   a C compiler, twice
+  conformance run --adapter ./my-adapter --format f16,bf16 --operation convert
+  conformance run --adapter ./my-adapter --write-expected-failures known.txt")]
     Run(Box<Run>),
     /// Answer the line protocol on standard input, with Binade's own library.
+    #[command(after_help = "\
+Example:
+  echo 'add f32 ties_even 3f800000 33800000' | conformance serve")]
     Serve {
         /// The preset of a request that names none, such as `arm` or `x86_sse,ftz`.
         #[arg(long)]
@@ -53,6 +64,9 @@ enum Command {
     /// List cases: the id, the standing and the clauses of each.
     List(Selection),
     /// Write the cases as files: plain programs, the Rue project's TOML, and vectors of requests and replies.
+    #[command(after_help = "\
+Example:
+  conformance export cases --format f32 --operation add,mul --budget 10000")]
     Export {
         /// Where to write them.
         folder: PathBuf,
@@ -60,7 +74,18 @@ enum Command {
         selection: Selection,
     },
     /// Generate or verify cases in the format of Berkeley TestFloat.
+    #[command(after_help = "\
+Example:
+  conformance testfloat gen f32 2 | ./my-adder | conformance testfloat ver f32_add")]
     Testfloat(TestFloat),
+    /// Write the script that completes this command in a shell.
+    #[command(after_help = "\
+Example:
+  source <(conformance completions bash)")]
+    Completions {
+        /// The shell.
+        shell: Shell,
+    },
 }
 
 fn list(selection: &Selection, out: &mut impl Write) -> Result<()> {
@@ -128,6 +153,12 @@ fn execute(command: Command) -> Result<bool> {
             .with_context(|| format!("cannot export to {}", folder.display()))
             .map(|()| true),
         Command::Testfloat(arguments) => operations::testfloat(arguments),
+        Command::Completions { shell } => {
+            // Written straight to a closed pipe, the script would end in a panic.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "conformance", &mut script);
+            Ok(out.write_all(&script).map(|()| true)?)
+        }
     }
 }
 

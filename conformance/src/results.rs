@@ -19,6 +19,36 @@ pub struct Entry {
     pub notes: Vec<String>,
 }
 
+/// How near an elementary function (§18) came to its exact values, in one format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Accuracy {
+    /// The id of its cell, such as `sin/f64`.
+    pub id: String,
+    /// The results that were judged.
+    pub results: u64,
+    /// Those of them that are not the correctly rounded result.
+    pub misrounded: u64,
+    /// The greatest distance of a misrounded result from the exact value, in units in the last place.
+    /// It is 0 if none has a distance: a wrong NaN, infinity or sign of zero has none.
+    pub worst_ulps: f64,
+    /// The request that has that error.
+    pub witness: Option<String>,
+}
+
+impl std::fmt::Display for Accuracy {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Accuracy { id, results, misrounded, worst_ulps, witness } = self;
+        write!(f, "{id}: {misrounded} of {results} results are misrounded")?;
+        match witness {
+            Some(witness) if *worst_ulps < 1e6 => {
+                write!(f, "; worst {worst_ulps:.3} ulp, in `{witness}`")
+            }
+            Some(witness) => write!(f, "; worst {worst_ulps:.1e} ulp, in `{witness}`"),
+            None => Ok(()),
+        }
+    }
+}
+
 /// How a case came out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]

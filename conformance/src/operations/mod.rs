@@ -4,30 +4,53 @@
 //! (`adapter`). Each reply is held against the set of right ones (`judge`, `open`). A wrong one is
 //! given a clause (`blame`) and joins a group (`findings`), which a known mistake may account for
 //! (`explain`). Throughout, requests and replies stay lines of text, and `serve` says what is due.
+#![cfg_attr(not(feature = "runner"), allow(dead_code, reason = "the runner uses the rest"))]
 
-mod adapter;
-mod blame;
 mod describe;
-mod explain;
-mod export;
-mod findings;
-mod generate;
-mod judge;
-mod open;
-mod plan;
+mod notation;
 mod protocol;
-mod run;
-mod serve;
 mod stated;
 mod table;
-mod testfloat;
 mod values;
 
-pub(crate) use describe::difference;
-pub use export::export;
-pub use plan::AdapterOptions;
-pub use run::run_adapter;
-pub use serve::Server;
-pub use stated::run_reference;
+pub use stated::{answer, check};
 pub use table::spelling_table;
-pub use testfloat::{TestFloat, testfloat};
+
+#[cfg(feature = "runner")]
+mod adapter;
+#[cfg(feature = "runner")]
+mod blame;
+#[cfg(feature = "runner")]
+mod explain;
+#[cfg(feature = "runner")]
+mod export;
+#[cfg(feature = "runner")]
+mod findings;
+#[cfg(feature = "runner")]
+mod generate;
+#[cfg(feature = "runner")]
+mod judge;
+#[cfg(feature = "runner")]
+mod open;
+#[cfg(feature = "runner")]
+mod plan;
+#[cfg(feature = "runner")]
+mod reference;
+#[cfg(feature = "runner")]
+mod run;
+#[cfg(feature = "runner")]
+mod serve;
+#[cfg(feature = "runner")]
+mod testfloat;
+
+#[cfg(feature = "runner")]
+pub(crate) use describe::difference;
+#[cfg(feature = "runner")]
+pub use {
+    export::export,
+    plan::AdapterOptions,
+    reference::run_reference,
+    run::run_adapter,
+    serve::Server,
+    testfloat::{TestFloat, testfloat},
+};

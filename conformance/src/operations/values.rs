@@ -43,12 +43,17 @@ pub fn convert(bits: Encoded, from: Format, to: Format, env: &Env) -> Option<(En
     Some((first_encoding(&outcome)?, outcome.flags))
 }
 
-/// Runs an operation that only looks at its operand. A packed code is widened first.
-pub fn inspect(name: &str, format: Format, bits: Encoded) -> Option<Value<'static>> {
-    let (format, bits) = match format {
+/// A packed code as a value of a format that has operations, and any other encoding as it is.
+fn widened(format: Format, bits: Encoded) -> Option<(Format, Encoded)> {
+    Some(match format {
         Format::Packed(_) => (DOUBLE, convert(bits, format, DOUBLE, &Env::IEEE)?.0),
         _ => (format, bits),
-    };
+    })
+}
+
+/// Runs an operation that only looks at its operand.
+pub fn inspect(name: &str, format: Format, bits: Encoded) -> Option<Value<'static>> {
+    let (format, bits) = widened(format, bits)?;
     Some(compute(name, format, Rounding::TiesToEven, &[Value::Bits(bits)])?.values()[0])
 }
 
@@ -62,6 +67,55 @@ pub fn class(format: Format, bits: Encoded) -> Option<Class> {
 
 pub fn is_nan(format: Format, bits: Encoded) -> bool {
     matches!(class(format, bits), Some(Class::QuietNan | Class::SignalingNan))
+}
+
+/// What `decode` makes of an encoding (14.7:8, 16:16).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parts {
+    pub class: Class,
+    pub negative: bool,
+    pub exponent: i64,
+    /// The significand or the coefficient of a number, or the payload of a NaN.
+    pub significand: U512,
+}
+
+impl Parts {
+    /// The parts of any encoding but an integer. Those of a pair are its high half's.
+    pub fn of(format: Format, bits: Encoded) -> Option<Parts> {
+        let (format, bits) = match format {
+            Format::DoubleDouble(_) => (DOUBLE, halves(bits)[0]),
+            _ => widened(format, bits)?,
+        };
+        match *compute("decode", format, Rounding::TiesToEven, &[Value::Bits(bits)])?.values() {
+            [
+                Value::Class(class),
+                Value::Truth(negative),
+                Value::Count(exponent),
+                Value::Natural(digits),
+            ] => Some(Parts { class, negative, exponent, significand: natural(digits) }),
+            _ => None,
+        }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        matches!(self.class, Class::Zero | Class::Subnormal | Class::Normal)
+    }
+}
+
+/// The high and the low half of a double-double.
+pub fn halves(bits: Encoded) -> [Encoded; 2] {
+    [bits.0[1].into(), bits.0[0].into()]
+}
+
+pub fn pair([high, low]: [Encoded; 2]) -> Encoded {
+    (u128::from(high.0[0]) << 64 | u128::from(low.0[0])).into()
+}
+
+/// The encoding of a binary or a decimal format with its sign bit set or cleared.
+pub fn with_sign(format: Format, bits: Encoded, negative: bool) -> Encoded {
+    let mut number = natural(bits);
+    number.set_bit(format.width() as usize - 1, negative);
+    encoded(number)
 }
 
 /// The encoding of a number as `parse` reads it, if the format holds it exactly.
