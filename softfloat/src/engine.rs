@@ -106,11 +106,12 @@ pub trait Scalar: Copy {
     /// Converts from the low bits of an `I`.
     fn convert_integer<I: Uint>(self, bits: I, integer: IntegerFormat, env: &Env) -> Flagged<Self>;
 
-    /// Rounds `limbs` × radix^`exponent`, or with `sticky`, a value just beyond that.
+    /// Rounds `limbs` × radix^`exponent`, or with `sticky`, a value just beyond that. The limbs may
+    /// be overwritten.
     fn round_exact(
         self,
         negative: bool,
-        limbs: &[u64],
+        limbs: &mut [u64],
         exponent: i64,
         sticky: bool,
         env: &Env,
@@ -148,6 +149,12 @@ pub trait Scalar: Copy {
     fn next(self, bits: Self::Word, down: bool, env: &Env) -> Flagged<Self>;
     fn payload(self, bits: Self::Word) -> Self::Word;
     fn nan_with_payload(self, bits: Self::Word, signaling: bool) -> Self::Word;
+
+    /// Returns +0, in a decimal format with the exponent 0.
+    #[inline(always)]
+    fn positive_zero(self) -> Self::Word {
+        Uint::ZERO
+    }
 
     fn largest(self) -> Self::Word;
     fn classify(self, bits: Self::Word) -> Class;

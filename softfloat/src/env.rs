@@ -38,6 +38,17 @@ pub enum FusedNanOrder {
     AddendSecond,
 }
 
+impl FusedNanOrder {
+    #[inline]
+    pub(crate) fn arrange<T>(self, [a, b, c]: [T; 3]) -> [T; 3] {
+        match self {
+            Self::AddendLast => [a, b, c],
+            Self::AddendFirst => [c, a, b],
+            Self::AddendSecond => [a, c, b],
+        }
+    }
+}
+
 /// The outcome of `0 * inf + c` for a quiet NaN `c`. A signaling `c` propagates as usual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum InvalidProduct {
@@ -133,14 +144,14 @@ pub struct Env {
     pub denormals_are_zero: bool,
     /// When a subnormal operand is reported.
     pub denormal_input: DenormalInput,
-    /// When a value counts as tiny.
+    /// When a value counts as tiny. A decimal one is always tested before rounding.
     pub tininess: Tininess,
     /// Which NaN an operation returns.
     pub nan: NanRule,
     /// A limit `p` on the significant bits of a result, as x87 precision control sets it. The
     /// exponent range stays, so subnormal results are multiples of 2^(`EMIN` - `p` + 1), and the
     /// largest finite value is cut to `p` bits. A limit at or above the format's precision has no
-    /// effect.
+    /// effect. In a decimal format it counts digits (16:11).
     pub precision: Option<NonZeroU32>,
     /// Every infinite result becomes the largest finite value of its sign, be it from an overflow,
     /// an infinite operand or a division by zero. The five IEEE 754 flags do not change.

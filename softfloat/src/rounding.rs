@@ -22,7 +22,8 @@ pub enum Rounding {
     TowardZero,
     /// The neighbour of larger magnitude.
     AwayFromZero,
-    /// The neighbour with an odd significand.
+    /// The neighbour with an odd significand. In a decimal format, the one of smaller magnitude
+    /// unless that ends in 0 or 5 (16:8).
     ToOdd,
 }
 

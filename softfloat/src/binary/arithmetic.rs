@@ -3,7 +3,7 @@
 use super::Number::{Finite, Infinite, Zero};
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::{Divisor, LONGEST_STEP, Uint, Widest, Word, rare};
-use crate::{Env, Flags, FusedNanOrder, InvalidProduct, Rounding};
+use crate::{Env, Flags, InvalidProduct, Rounding};
 
 /// The operations that a floating-point unit has too. Each reads as many of three operands as it
 /// needs.
@@ -359,16 +359,12 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     /// Chooses the NaN of a fused multiply-add. `invalid_product` means 0 × inf + a quiet NaN.
     #[inline(always)]
-    fn fused_nan(self, [a, b, c]: [W; 3], invalid_product: bool, env: &Env) -> Outcome<L> {
+    fn fused_nan(self, operands: [W; 3], invalid_product: bool, env: &Env) -> Outcome<L> {
         if invalid_product && env.nan.invalid_product == InvalidProduct::DefaultNan {
             return self.invalid(env);
         }
         let mut seen = Screening::NEW;
-        for operand in match env.nan.fused_order {
-            FusedNanOrder::AddendLast => [a, b, c],
-            FusedNanOrder::AddendFirst => [c, a, b],
-            FusedNanOrder::AddendSecond => [a, c, b],
-        } {
+        for operand in env.nan.fused_order.arrange(operands) {
             self.read(operand, &mut seen, env);
         }
         let signals =

@@ -93,6 +93,39 @@ impl<W: Uint> Screening<W> {
         self.unsupported
     }
 
+    #[inline]
+    pub fn note_subnormal(&mut self) {
+        self.subnormal = true;
+    }
+
+    /// Notes a NaN operand (13:4). `outranks` tells whether `LargerSignificand` prefers it to an
+    /// earlier one.
+    #[inline]
+    pub fn note_nan(
+        &mut self,
+        bits: W,
+        signaling: bool,
+        env: &Env,
+        outranks: impl FnOnce(W) -> bool,
+    ) {
+        let displaces = |earlier: W| match env.nan.propagation {
+            NanPropagation::First | NanPropagation::DefaultNan => false,
+            NanPropagation::SignalingFirst => signaling && !self.signaling,
+            NanPropagation::LargerSignificand => outranks(earlier),
+        };
+        if self.chosen.is_none_or(displaces) {
+            self.chosen = Some(bits);
+        }
+        self.signaling |= signaling;
+    }
+
+    /// Returns the operand that propagates, unless the result is the default NaN.
+    #[inline]
+    pub fn chosen(&self, env: &Env) -> Option<W> {
+        self.chosen
+            .filter(|_| !self.unsupported && env.nan.propagation != NanPropagation::DefaultNan)
+    }
+
     /// Adds to the `flags` of an operation those that its operands raise.
     #[inline]
     pub fn flags(&self, flags: Flags, env: &Env) -> Flags {
@@ -112,27 +145,18 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
             Class::Infinite => return Number::Infinite(negative),
             Class::Zero => {}
             Class::Subnormal => {
-                seen.subnormal = true;
+                seen.note_subnormal();
                 if !env.denormals_are_zero {
                     return Number::Finite(self.unpack(bits));
                 }
             }
             Class::Unsupported => seen.unsupported = true,
             class @ (Class::QuietNan | Class::SignalingNan) => {
-                let signaling = class == Class::SignalingNan;
-                let displaces = |earlier: W| match env.nan.propagation {
-                    NanPropagation::First | NanPropagation::DefaultNan => false,
-                    NanPropagation::SignalingFirst => signaling && !seen.signaling,
-                    // The quiet bit leads the fraction, so a quiet NaN outranks a signaling one.
-                    NanPropagation::LargerSignificand => {
-                        self.magnitude(earlier).is_below(self.magnitude(bits))
-                            || self.magnitude(earlier) == bits
-                    }
-                };
-                if seen.chosen.is_none_or(displaces) {
-                    seen.chosen = Some(bits);
-                }
-                seen.signaling |= signaling;
+                // The quiet bit leads the fraction, so a quiet NaN outranks a signaling one.
+                seen.note_nan(bits, class == Class::SignalingNan, env, |earlier| {
+                    self.magnitude(earlier).is_below(self.magnitude(bits))
+                        || self.magnitude(earlier) == bits
+                });
             }
         }
         Number::Zero(negative)
@@ -161,16 +185,12 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     /// Returns the NaN that results from operands that are not all numbers.
     #[inline]
     pub fn propagated<T: Uint>(self, seen: &Screening<W>, env: &Env) -> Nan<T> {
-        match seen.chosen {
-            Some(bits)
-                if !seen.unsupported && env.nan.propagation != NanPropagation::DefaultNan =>
-            {
-                Nan {
-                    negative: self.is_negative(bits),
-                    fraction: (self.payload_bits(bits) << (W::BITS + 1 - self.precision())).top(),
-                }
-            }
-            _ => Nan { negative: env.nan.default_negative, fraction: T::ZERO },
+        match seen.chosen(env) {
+            Some(bits) => Nan {
+                negative: self.is_negative(bits),
+                fraction: (self.payload_bits(bits) << (W::BITS + 1 - self.precision())).top(),
+            },
+            None => Nan { negative: env.nan.default_negative, fraction: T::ZERO },
         }
     }
 

@@ -94,7 +94,7 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
     fn round_exact(
         self,
         negative: bool,
-        limbs: &[u64],
+        limbs: &mut [u64],
         exponent: i64,
         sticky: bool,
         env: &Env,

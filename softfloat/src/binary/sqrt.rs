@@ -106,7 +106,7 @@ impl<W: Word> Root<W> {
 impl<W: Word> Unpacked<W> {
     /// Returns the square root of a positive value of `precision` bits.
     #[inline(always)]
-    fn sqrt(self, precision: u32) -> Self {
+    pub fn sqrt(self, precision: u32) -> Self {
         let wanted = precision + 1;
         let good = match wanted {
             ..=14 => 14,

@@ -247,7 +247,7 @@ impl Call {
             Entry::RoundToIntegral => single(engine.round_to_integral(left, env)),
             Entry::Round => {
                 let [negative, sticky] = operands.truths;
-                single(engine.round_exact(negative, &first.0, operands.count, sticky, env))
+                single(engine.round_exact(negative, &mut { first.0 }, operands.count, sticky, env))
             }
             Entry::ScaleB => single(engine.scale_b(left, operands.count, env)),
             Entry::LogB => single(engine.log_b(left, env)),

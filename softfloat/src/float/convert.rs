@@ -119,7 +119,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         let env = behavior.resolve::<M>();
         Self::from_outcome(Self::ENGINE.round_exact(
             negative,
-            &significand,
+            &mut { significand },
             exponent.into(),
             sticky,
             env.borrow(),

@@ -132,10 +132,10 @@ impl<S: Standard<W>, const W: usize, M> Clone for Float<S, W, M> {
 impl<S: Standard<W>, const W: usize, M> Copy for Float<S, W, M> {}
 
 impl<S: Standard<W>, const W: usize, M: Mode> Default for Float<S, W, M> {
-    /// Returns +0.
+    /// Returns +0, in a decimal format with the exponent 0.
     #[inline]
     fn default() -> Self {
-        Self::from_word(Uint::ZERO)
+        Self::from_word(Self::ENGINE.positive_zero())
     }
 }
 
