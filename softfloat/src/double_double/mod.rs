@@ -1,5 +1,9 @@
 //! The double-double formats (§17).
 
+mod chain;
+
+pub(crate) use chain::Chain;
+
 /// A double-double format: a pair of binary64 values, with the algorithms of one reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DoubleDoubleFormat {
