@@ -122,6 +122,11 @@ pub fn html(report: &Report) -> String {
         .iter()
         .map(|fault| format!("<p><strong>{}</strong></p>\n", escaped(fault)))
         .collect();
+    let accuracy: String = report
+        .accuracy_lines()
+        .iter()
+        .map(|line| format!("<p>{}</p>\n", with_code(line)))
+        .collect();
     let (title, clauses) = (
         escaped(&report.implementation),
         broken.into_iter().chain(others).map(clause).collect::<String>(),
@@ -129,7 +134,7 @@ pub fn html(report: &Report) -> String {
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
          <title>Conformance of {title}</title>\n<style>{STYLE}</style>\n<h1>Conformance of <code>{title}</code></h1>\n\
-         <p>{}. Binade {}.</p>\n{faults}{clauses}</html>\n",
+         <p>{}. Binade {}.</p>\n{faults}{accuracy}{clauses}</html>\n",
         report.totals, report.version,
     )
 }

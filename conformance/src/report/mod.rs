@@ -10,7 +10,7 @@ use binade_spec::{Clause, Spec, id_order};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::results::{Entry, Failure, Verdict};
+use crate::results::{Accuracy, Entry, Failure, Verdict};
 
 /// The version of the JSON report's layout.
 const FORMAT_VERSION: u32 = 1;
@@ -124,6 +124,9 @@ pub struct Report {
     pub stale: Vec<String>,
     /// The results, in the order of the book.
     pub clauses: Vec<ClauseResults>,
+    /// How near each elementary function came, if a library was tested.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accuracy: Vec<Accuracy>,
 }
 
 impl Report {
@@ -156,6 +159,7 @@ impl Report {
             totals: Totals::of(&entries),
             stale,
             clauses: entries.chunk_by(|a, b| a.clause == b.clause).map(clause).collect(),
+            accuracy: Vec::new(),
         }
     }
 
@@ -180,6 +184,14 @@ impl Report {
             Format::Junit => markup::junit(self),
             Format::Html => markup::html(self),
         }
+    }
+
+    /// A line for each elementary function that misrounds, then a count of the others.
+    fn accuracy_lines(&self) -> Vec<String> {
+        let (wrong, right): (Vec<_>, Vec<_>) =
+            self.accuracy.iter().partition(|function| function.misrounded > 0);
+        let count = format!("elementary functions with no misrounded result: {}", right.len());
+        wrong.iter().map(ToString::to_string).chain(right.first().map(|_| count)).collect()
     }
 
     /// A failure in full, a line for each part. Control characters are shown as escapes.

@@ -33,6 +33,7 @@ pub fn render(report: &Report, verbose: bool) -> String {
     text.extend(report.stale.iter().map(|id| {
         printable(&format!("STALE {id} is listed as an expected failure, and did not fail\n"))
     }));
+    text.extend(report.accuracy_lines().iter().map(|line| printable(line) + "\n"));
     if !broken.is_empty() {
         text += &format!(
             "broken clauses: {}\n",

@@ -1,0 +1,3 @@
+//! Searches for hard cases.
+
+fn main() {}
