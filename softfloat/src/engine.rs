@@ -37,7 +37,7 @@ pub trait Scalar: Copy {
 
     /// Computes on the host, without flags, unless the operands or the host's state rule it out.
     #[inline(always)]
-    fn bare(self, _: Arithmetic, _: [Self::Word; 3]) -> Option<Self::Word> {
+    fn bare(self, _: Arithmetic, _: [Self::Word; 3], _: &Env) -> Option<Self::Word> {
         None
     }
 
@@ -139,6 +139,17 @@ pub trait Scalar: Copy {
         self,
         source: Engine<L>,
         bits: L::Word,
+        env: &Env,
+    ) -> Flagged<Self> {
+        source.export(bits, env, |datum| self.import(datum, env))
+    }
+
+    /// Converts from a double-double, which a [`Datum`] may be too short to hold.
+    #[inline]
+    fn convert_pair(
+        self,
+        source: impl Scalar<Word = u128>,
+        bits: u128,
         env: &Env,
     ) -> Flagged<Self> {
         source.export(bits, env, |datum| self.import(datum, env))

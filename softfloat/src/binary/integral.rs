@@ -74,7 +74,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     }
 
     #[inline(always)]
-    fn finite_to_int<I: Uint>(
+    pub fn finite_to_int<I: Uint>(
         value: Unpacked<W>,
         integer: IntegerFormat,
         env: &Env,

@@ -66,7 +66,7 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
     }
 
     #[inline(always)]
-    fn bare(self, operation: Arithmetic, operands: [W; 3]) -> Option<W> {
+    fn bare(self, operation: Arithmetic, operands: [W; 3], _: &Env) -> Option<W> {
         host::bare(self, operation, operands)
     }
 

@@ -28,7 +28,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         if !Self::ENGINE.has_bare_path(operation, &M::ENV) {
             return Self::compute_with(operation, [a, b, c], M::default()).0;
         }
-        match Self::ENGINE.bare(operation, [a.word(), b.word(), c.word()]) {
+        match Self::ENGINE.bare(operation, [a.word(), b.word(), c.word()], &M::ENV) {
             Some(word) => Self::from_word(word),
             None => Self::declined(operation, a, b, c),
         }
