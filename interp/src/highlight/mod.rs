@@ -1,1 +1,0 @@
-//! Highlights Rue source.

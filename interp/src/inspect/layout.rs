@@ -1,0 +1,100 @@
+//! Colours, tables and paragraphs, for the text that the REPL writes.
+
+use std::fmt::Display;
+
+use textwrap::core::display_width;
+
+use crate::Style;
+
+/// A colour or a weight. Its value is its ANSI code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Bold = 1,
+    Dim = 2,
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+    Blue = 34,
+    Magenta = 35,
+    Cyan = 36,
+}
+
+/// What text is written for.
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    /// Whether it has colours.
+    pub style: Style,
+    /// The columns at which paragraphs wrap.
+    pub width: usize,
+}
+
+impl Screen {
+    /// A screen of 80 columns.
+    pub fn new(style: Style) -> Screen {
+        Screen { style, width: 80 }
+    }
+
+    pub(crate) fn paint(self, ink: Ink, text: impl Display) -> String {
+        match (self.style, text.to_string()) {
+            (Style::Coloured, text) if !text.is_empty() => {
+                format!("\x1b[{}m{text}\x1b[0m", ink as u8)
+            }
+            (_, text) => text,
+        }
+    }
+
+    /// Wraps `text` after `heading`, with its later lines under its first.
+    pub(crate) fn paragraph(self, heading: &str, text: &str) -> String {
+        let indent = " ".repeat(display_width(heading));
+        let options =
+            textwrap::Options::new(self.width.clamp(indent.len() + 20, indent.len() + 120))
+                .initial_indent(heading)
+                .subsequent_indent(&indent)
+                .word_separator(textwrap::WordSeparator::AsciiSpace)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation)
+                .break_words(false);
+        textwrap::fill(text, options) + "\n"
+    }
+
+    /// Lines up the cells of `rows`. The last cell of a row sets no column's width, and wraps.
+    pub(crate) fn table(self, indent: &str, rows: &[Vec<String>]) -> String {
+        let width = |column: usize| {
+            let cells = rows.iter().filter(|row| column + 1 < row.len());
+            cells.map(|row| display_width(&row[column])).max().unwrap_or(0)
+        };
+        let widths: Vec<usize> =
+            (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+        let line = |row: &Vec<String>| {
+            let Some((last, cells)) = row.split_last() else { return "\n".to_owned() };
+            let cells = cells.iter().zip(&widths).filter(|&(_, &width)| width > 0);
+            let heading = cells.fold(indent.to_owned(), |heading, (cell, width)| {
+                heading + cell + &" ".repeat(width + 2 - display_width(cell))
+            });
+            self.paragraph(&heading, last).trim_end().to_owned() + "\n"
+        };
+        rows.iter().map(line).collect()
+    }
+}
+
+/// `12,345`
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+/// `1 step`, `12,345 steps`
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `text`, or its two ends if it has more than `limit` characters.
+pub fn shortened(text: &str, limit: usize) -> String {
+    let length = text.chars().count();
+    if length <= limit {
+        return text.to_owned();
+    }
+    let end = limit / 3;
+    text.chars().take(limit - end - 1).chain(['…']).chain(text.chars().skip(length - end)).collect()
+}
