@@ -1,0 +1,3 @@
+//! Generates the tables of the elementary functions.
+
+fn main() {}
