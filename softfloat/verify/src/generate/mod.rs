@@ -17,7 +17,7 @@ use crate::{Item, Request};
 
 /// A source of requests. One seed always gives the same ones.
 pub struct Generator {
-    rng: fastrand::Rng,
+    pub(crate) rng: fastrand::Rng,
 }
 
 fn count(count: i64) -> Item {
@@ -57,6 +57,9 @@ impl Generator {
         let operands = match (name, call.format()) {
             (_, Format::Integer(format)) => vec![Item::bits(self.integer(format.width(), target))],
             (_, Format::Packed(format)) => vec![Item::bits(self.rng.u64(..1 << format.width()))],
+            _ if call.operation().clause.starts_with("18.") => {
+                crate::elementary::operands(self, call)
+            }
             ("parse", _) => vec![Item::Text(self.numeral(target, precision))],
             ("round", _) => self.exact(target, precision),
             ("scale_b", _) => self.scaling(target),

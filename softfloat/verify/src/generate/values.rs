@@ -11,26 +11,26 @@ use crate::model::layout::Layout;
 use crate::model::machine::Machine;
 
 impl Generator {
-    pub(super) fn one_in(&mut self, count: u32) -> bool {
+    pub(crate) fn one_in(&mut self, count: u32) -> bool {
         self.rng.u32(..count) == 0
     }
 
-    pub(super) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.rng.usize(..choices.len())]
     }
 
     /// Returns a number from `-reach` to `reach`.
-    pub(super) fn within(&mut self, reach: i64) -> i64 {
+    pub(crate) fn within(&mut self, reach: i64) -> i64 {
         self.rng.i64(-reach..=reach)
     }
 
-    pub(super) fn uniform(&mut self, bits: u32) -> Integer {
+    pub(crate) fn uniform(&mut self, bits: u32) -> Integer {
         let limbs: Vec<u64> = (0..bits.div_ceil(64)).map(|_| self.rng.u64(..)).collect();
         Integer::from_digits(&limbs, Order::Lsf).keep_bits(bits)
     }
 
     /// Returns `bits` bits that are uniform, or else long runs, which carries and borrows must cross.
-    pub(super) fn pattern(&mut self, bits: u32) -> Integer {
+    pub(crate) fn pattern(&mut self, bits: u32) -> Integer {
         let mut pattern = Integer::from(-i32::from(self.rng.bool()));
         match self.rng.u32(..8) {
             0 => {}
@@ -48,13 +48,13 @@ impl Generator {
     }
 
     /// Returns a value of either sign, of up to `bits` bits, the first of which has this exponent.
-    pub(super) fn value_at(&mut self, exponent: i64, bits: u32) -> Float {
+    pub(crate) fn value_at(&mut self, exponent: i64, bits: u32) -> Float {
         let significand = self.pattern(bits - 1) | Integer::from(1) << (bits - 1);
         signed(dyadic(&significand, exponent + 1 - i64::from(bits)), self.rng.bool())
     }
 
     /// Returns an exponent near the ends of the range, among the subnormals, near 0, or anywhere.
-    pub(super) fn exponent(&mut self, layout: Layout) -> i64 {
+    pub(crate) fn exponent(&mut self, layout: Layout) -> i64 {
         let precision = i64::from(layout.precision);
         let exponent = match self.rng.u32(..10) {
             0 => layout.emax - self.rng.i64(0..=1),
@@ -70,7 +70,7 @@ impl Generator {
 
     /// Returns a point where rounding to `precision` bits changes: a value of the format, a midpoint, or a
     /// quarter point, which decides tininess after rounding.
-    pub(super) fn boundary(&mut self, layout: Layout, precision: u32) -> Float {
+    pub(crate) fn boundary(&mut self, layout: Layout, precision: u32) -> Float {
         let exponent = self.exponent(layout);
         let lost = (layout.emin - exponent).max(0);
         let bits = i64::from(precision) - lost + self.pick(&[0, 1, 1, 1, 2]);
@@ -78,7 +78,7 @@ impl Generator {
     }
 
     /// Returns any encoding: mostly a finite value, and otherwise one of the special kinds.
-    pub(super) fn encoding(&mut self, layout: Layout) -> Encoded {
+    pub(crate) fn encoding(&mut self, layout: Layout) -> Encoded {
         let (negative, top) = (self.rng.bool(), layout.top_field());
         let stored_bit = Integer::from(layout.specials == Specials::X87) << (layout.precision - 1);
         match self.rng.u32(..24) {
@@ -99,13 +99,13 @@ impl Generator {
     }
 
     /// Returns a zero, an infinity, a NaN or the like, if a few tries find one.
-    pub(super) fn special(&mut self, layout: Layout) -> Encoded {
+    pub(crate) fn special(&mut self, layout: Layout) -> Encoded {
         let mut tries = std::iter::repeat_with(|| self.encoding(layout)).take(8);
         tries.find(|bits| !layout.decode(bits).value.is_normal()).unwrap_or_default()
     }
 
     /// Returns the encoding of a value, cut short, or now and then that of a close neighbour.
-    pub(super) fn near(&mut self, layout: Layout, value: &Float) -> Encoded {
+    pub(crate) fn near(&mut self, layout: Layout, value: &Float) -> Encoded {
         let (bits, _) = Machine::nearby(layout, value, Rounding::TowardZero);
         let step: i32 = self.pick(&[0, 0, 0, 0, 0, 1, 1, -1, 2]);
         encoded(&(natural(&bits) + step).keep_bits(layout.width))

@@ -57,6 +57,15 @@ pub struct Difficulty {
     pub cancellation: bool,
 }
 
+/// Tells whether a call is one for this model. The [`decimal`](crate::decimal),
+/// [`double_double`](crate::double_double) and [`vector`](crate::vector) modules have the others.
+pub fn covers(call: &Call) -> bool {
+    let is_elsewhere = |format| matches!(format, Format::Decimal(_) | Format::DoubleDouble(_));
+    !is_elsewhere(call.format())
+        && !is_elsewhere(call.target())
+        && !call.operation().clause.starts_with("19")
+}
+
 /// Returns the right results and flags of a call.
 ///
 /// # Errors
@@ -87,6 +96,9 @@ pub fn examine(
     };
     if !suits || !operands.iter().map(Value::kind).eq(call.operation().operands.iter().copied()) {
         return Err(Refusal::Operands);
+    }
+    if let Some(examined) = crate::elementary::examine(call, env, operands) {
+        return Ok(examined);
     }
     let mut machine = Machine::new(carrier(call.format()), carrier(call.target()), *env);
     let items = match printed(&machine, call.operation().name, operands)? {
