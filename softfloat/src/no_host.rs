@@ -42,3 +42,10 @@ pub(crate) fn flagged<L: Layout>(
 pub(crate) fn has_bare_path(_: &BinaryFormat, _: Arithmetic, _: &Env) -> bool {
     false
 }
+
+pub(crate) use quick_chain as checked_chain;
+
+#[inline(always)]
+pub(crate) fn quick_chain() -> Option<core::convert::Infallible> {
+    None
+}

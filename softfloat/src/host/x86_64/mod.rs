@@ -10,12 +10,11 @@ use core::arch::x86_64::{
     _mm_cvtsd_f64, _mm_cvtss_f32, _mm_set_sd, _mm_set_ss, _mm_sqrt_sd, _mm_sqrt_ss,
 };
 
-use core::sync::atomic::{AtomicU8, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use super::{Measured, Native, checked};
 use crate::binary::Arithmetic;
-use embedded::Embedded;
-pub(super) use embedded::Instructions;
+pub(super) use embedded::{Embedded, Instructions};
 use x87::X87;
 
 /// Tells whether the build or, with `std`, the processor has a feature.
@@ -40,6 +39,9 @@ pub(super) enum Method {
     Checked,
 }
 
+/// Whether reading MXCSR is slow, and adding a subnormal is not.
+static IS_AMD: AtomicBool = AtomicBool::new(false);
+
 #[inline(always)]
 fn method() -> Method {
     /// A `Method`, or 0 before the first use.
@@ -56,6 +58,7 @@ fn method() -> Method {
         } else {
             Method::Checked
         };
+        IS_AMD.store(amd, Ordering::Relaxed);
         CHOSEN.store(method as u8, Ordering::Relaxed);
     }
 
@@ -71,6 +74,20 @@ fn method() -> Method {
     }
     choose();
     Method::Checked
+}
+
+/// Returns instructions with their own rounding control, if the flush bits are clear, so that they
+/// serve for any operands.
+#[inline(always)]
+pub(super) fn unflushed() -> Option<Embedded> {
+    let unit = (method() == Method::Embedded).then_some(Embedded(()))?;
+    if !IS_AMD.load(Ordering::Relaxed) {
+        crate::word::rare();
+        return is_in_default_state().then_some(unit);
+    }
+    // Either flush bit turns the sum of two small subnormals into zero.
+    let least = f64::from_bits(1);
+    (checked::Nearest::two(unit, Arithmetic::Add, least, least).bits() != 0).then_some(unit)
 }
 
 pub(super) fn is_ready() -> bool {
