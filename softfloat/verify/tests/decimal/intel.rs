@@ -1,0 +1,133 @@
+//! Intel's Decimal Floating-Point Math Library 2.0u2, on the BID formats, in its five directions.
+
+use binade_softfloat::catalogue::{Call, Format, Value};
+use binade_softfloat::{Env, Flags, InvalidInteger, NanPropagation};
+use binade_softfloat_verify::decimal::intel::{self, DIRECTIONS, bid32, bid64, bid128};
+use binade_softfloat_verify::{Anomaly, Gate, Request};
+
+use crate::{datum, layout, sample};
+
+const ANOMALIES: &[Anomaly] = &[];
+
+/// Defines the function that runs a request in one width, and gives its result as a register has it.
+macro_rules! in_width {
+    ($function:ident, $bid:ident, $bits:ty) => {
+        fn $function(request: &Request, direction: u32, flags: &mut u32) -> Option<u128> {
+            let (wide, call) = (request.low_bits(), request.call);
+            let [x, y, z] = wide.map(|bits| bits as $bits);
+            // The index in `ORDERINGS` of the outcome of two tests of the total order.
+            let order =
+                |is_before: fn($bits, $bits) -> i32| match [is_before(x, y), is_before(y, x)] {
+                    [_, 0] => 0,
+                    [0, _] => 2,
+                    _ => 1,
+                };
+            let result = match (&*call.to_string(), &*call.format().to_string()) {
+                (_, "f32") => {
+                    $bid::from::binary32(f32::from_bits(wide[0] as u32), direction, flags)
+                }
+                (_, "f64") => {
+                    $bid::from::binary64(f64::from_bits(wide[0] as u64), direction, flags)
+                }
+                (_, "f128") => $bid::from::binary128(wide[0], direction, flags),
+                _ if layout(call.format()).is_none() => return None,
+                ("add", _) => $bid::add(x, y, direction, flags),
+                ("sub", _) => $bid::sub(x, y, direction, flags),
+                ("mul", _) => $bid::mul(x, y, direction, flags),
+                ("div", _) => $bid::div(x, y, direction, flags),
+                ("mul_add", _) => $bid::fma(x, y, z, direction, flags),
+                ("sqrt", _) => $bid::sqrt(x, direction, flags),
+                ("remainder", _) => $bid::rem(x, y, flags),
+                ("truncated_remainder", _) => $bid::fmod(x, y, flags),
+                ("min_num", _) => $bid::minnum(x, y, flags),
+                ("max_num", _) => $bid::maxnum(x, y, flags),
+                ("min_num_magnitude", _) => $bid::minnum_mag(x, y, flags),
+                ("max_num_magnitude", _) => $bid::maxnum_mag(x, y, flags),
+                ("round_to_integral", _) => $bid::round_integral_exact(x, direction, flags),
+                ("scale_b", _) => $bid::scalbln(x, wide[1] as _, direction, flags),
+                ("log_b", _) => $bid::logb(x, flags),
+                ("next_up", _) => $bid::nextup(x, flags),
+                ("next_down", _) => $bid::nextdown(x, flags),
+                ("quantize", _) => $bid::quantize(x, y, direction, flags),
+                ("equal_quiet", _) => $bid::quiet_equal(x, y, flags) as _,
+                ("less_quiet", _) => $bid::quiet_less(x, y, flags) as _,
+                ("less_equal_quiet", _) => $bid::quiet_less_equal(x, y, flags) as _,
+                ("less_signaling", _) => $bid::signaling_less(x, y, flags) as _,
+                ("less_equal_signaling", _) => $bid::signaling_less_equal(x, y, flags) as _,
+                ("same_quantum", _) => $bid::sameQuantum(x, y) as _,
+                ("is_canonical", _) => $bid::isCanonical(x) as _,
+                ("total_cmp", _) => order(|x, y| $bid::totalOrder(x, y)),
+                ("total_cmp_magnitude", _) => order(|x, y| $bid::totalOrderMag(x, y)),
+                ("to_f32", _) => {
+                    return Some($bid::to_binary32(x, direction, flags).to_bits().into())
+                }
+                ("to_f64", _) => {
+                    return Some($bid::to_binary64(x, direction, flags).to_bits().into())
+                }
+                ("to_f128", _) => return Some($bid::to_binary128(x, direction, flags)),
+                ("to_i64", _) => {
+                    let by_direction = [
+                        $bid::to_int64_xrnint,
+                        $bid::to_int64_xfloor,
+                        $bid::to_int64_xceil,
+                        $bid::to_int64_xint,
+                        $bid::to_int64_xrninta,
+                    ];
+                    return Some(by_direction[direction as usize](x, flags) as u128);
+                }
+                _ => return None,
+            };
+            Some(result.into())
+        }
+    };
+}
+in_width!(in_32, bid32, u32);
+in_width!(in_64, bid64, u64);
+in_width!(in_128, bid128, u128);
+
+fn ask(request: &Request, flags: &mut u32) -> Option<u128> {
+    let direction = DIRECTIONS.iter().position(|&known| known == request.env.rounding)? as u32;
+    let (call, [x, ..]) = (request.call, request.low_bits());
+    Some(match (&*call.format().to_string(), &*call.to_string()) {
+        ("d32bid", "to_d64bid") => intel::bid32_to_bid64(x as u32, flags).into(),
+        ("d32bid", "to_d128bid") => intel::bid32_to_bid128(x as u32, flags),
+        ("d64bid", "to_d32bid") => intel::bid64_to_bid32(x as u64, direction, flags).into(),
+        ("d64bid", "to_d128bid") => intel::bid64_to_bid128(x as u64, flags),
+        ("d128bid", "to_d32bid") => intel::bid128_to_bid32(x, direction, flags).into(),
+        ("d128bid", "to_d64bid") => intel::bid128_to_bid64(x, direction, flags).into(),
+        ("i64", "to_d32bid") => intel::bid32_from_int64(x as i64, direction, flags).into(),
+        ("i64", "to_d64bid") => intel::bid64_from_int64(x as i64, direction, flags).into(),
+        ("i64", "to_d128bid") => intel::bid128_from_int64(x as i64),
+        _ => match layout(call.format()).or(layout(call.target()))?.width {
+            32 => in_32(request, direction, flags)?,
+            64 => in_64(request, direction, flags)?,
+            _ => in_128(request, direction, flags)?,
+        },
+    })
+}
+
+fn check(gate: &mut Gate, request: &Request) {
+    let mut flags = 0;
+    if let Some(register) = ask(request, &mut flags) {
+        let reply = request.reply_from_register(register, intel::flags(flags));
+        gate.check_oracle(request, reply, ANOMALIES, |right| right.flags &= Flags::IEEE);
+    }
+}
+
+#[test]
+fn intels_library_agrees() {
+    let has = |format: Format| match layout(format) {
+        Some(layout) => !layout.is_dpd,
+        None => ["f32", "f64", "f128", "i64"].contains(&&*format.to_string()),
+    };
+    let mut env = Env::IEEE;
+    (env.nan.propagation, env.invalid_integer) =
+        (NanPropagation::First, InvalidInteger::Indefinite);
+    let admits = |call: &Call| has(call.format()) && has(call.target());
+    let mut gate = sample(60_000, admits, |gate, generator, call| {
+        let direction = DIRECTIONS[generator.behavior().rounding as usize % DIRECTIONS.len()];
+        check(gate, &generator.request(call, env.with_rounding(direction)));
+    });
+    ANOMALIES.iter().for_each(|anomaly| check(&mut gate, &anomaly.witness.parse().unwrap()));
+    gate.report("Intel's library");
+}
