@@ -55,6 +55,9 @@ impl Generator {
         let precision = env.precision.map_or(u32::MAX, NonZeroU32::get).min(target.precision);
         let (name, kinds) = (call.operation().name, call.operation().operands);
         let operands = match (name, call.format()) {
+            _ if crate::decimal::covers(&call) => {
+                crate::decimal::operands(&mut self.rng, &call, &env)
+            }
             (_, Format::Integer(format)) => vec![Item::bits(self.integer(format.width(), target))],
             (_, Format::Packed(format)) => vec![Item::bits(self.rng.u64(..1 << format.width()))],
             _ if call.operation().clause.starts_with("18.") => {
