@@ -97,13 +97,11 @@ pub fn examine(
     if !suits || !operands.iter().map(Value::kind).eq(call.operation().operands.iter().copied()) {
         return Err(Refusal::Operands);
     }
-<<<<<<< ours
     if let Some(examined) = crate::elementary::examine(call, env, operands) {
         return Ok(examined);
-=======
+    }
     if crate::decimal::covers(call) {
         return crate::decimal::examine(call, env, operands);
->>>>>>> theirs
     }
     let mut machine = Machine::new(carrier(call.format()), carrier(call.target()), *env);
     let items = match printed(&machine, call.operation().name, operands)? {
