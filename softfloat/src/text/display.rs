@@ -34,7 +34,11 @@ fn abbreviated(print: Printer<'_>, style: Style<'_>, out: &mut dyn Write) -> fmt
     .map_or(Err(fmt::Error), |_| Ok(()))
 }
 
-fn padded(print: Printer<'_>, mut style: Style<'_>, formatter: &mut Formatter<'_>) -> fmt::Result {
+pub(crate) fn padded(
+    print: Printer<'_>,
+    mut style: Style<'_>,
+    formatter: &mut Formatter<'_>,
+) -> fmt::Result {
     let Some(width) = formatter.width() else { return abbreviated(print, style, formatter) };
     let mut length = Length(0);
     abbreviated(print, style, &mut length)?;

@@ -26,15 +26,16 @@ const LENGTHS: &[usize] = if cfg!(feature = "alloc") {
 /// Room beyond the power, for a significand and a few carries.
 const SPARE: usize = 14;
 
-/// The positive value `significand` × 2^`exponent`, with a significand of at most 9 limbs.
+/// The positive value `significand` × 2^`exponent`, with a significand of at most 9 limbs, or
+/// within the range of binary64, 34.
 #[derive(Clone, Copy)]
-pub(super) struct Dyadic<'a> {
+pub(crate) struct Dyadic<'a> {
     pub significand: &'a [u64],
     pub exponent: i32,
 }
 
 /// The digits of a value, from the first to the last that is not zero.
-pub(super) struct Digits<'a> {
+pub(crate) struct Digits<'a> {
     /// The decimal exponent of the first digit.
     pub exponent: i64,
     /// Over `denominator`, the digits that are still to be worked out, as a fraction.
@@ -99,7 +100,9 @@ impl Dyadic<'_> {
         if length > STACK_LIMBS {
             return read(self.digits(length, upper, &mut alloc::vec![0; 4 * (length + SPARE)]));
         }
-        if length <= SHORT {
+        if self.significand.len() > 9 {
+            return read(self.digits(length, upper, &mut [0; 4 * (SHORT + 34 + SPARE)]));
+        } else if length <= SHORT {
             return read(self.digits(length, upper, &mut [0; 4 * (SHORT + SPARE)]));
         }
         read(self.digits(
@@ -110,8 +113,8 @@ impl Dyadic<'_> {
     }
 
     fn digits(self, length: usize, upper: bool, room: &mut [u64]) -> Digits<'_> {
-        let (first, room) = room.split_at_mut(length + SPARE);
-        let (second, scratch) = room.split_at_mut(length + SPARE);
+        let (first, room) = room.split_at_mut(room.len() / 4);
+        let (second, scratch) = room.split_at_mut(first.len());
         let bound = self.decimal_bound();
         let (fives, divides) = (bound.unsigned_abs(), bound > 0);
 

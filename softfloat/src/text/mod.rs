@@ -1,21 +1,31 @@
-//! Conversion between binary formats and text (§15).
+//! Conversion to and from text (§15), and between the radices.
 //!
 //! Parsing and shortest printing multiply by a power of ten that is one limb longer than the word.
 //! Where that leaves the answer in doubt, and for printing to a given length, [`expansion`]
 //! produces the true digits.
 
+mod decimal;
 mod display;
 mod expansion;
 mod natural;
 mod parse;
 mod power;
 mod print;
+mod radix;
 mod scan;
 mod shortest;
 
-pub(crate) use print::Style;
+#[allow(unused_imports)]
+pub(crate) use display::padded;
+#[allow(unused_imports)]
+pub(crate) use expansion::Dyadic;
 pub use print::{Notation, PrintError};
+#[allow(unused_imports)]
+pub(crate) use print::{Style, write_exactly, write_shortest};
+pub(crate) use radix::{to_binary, to_decimal};
 pub use scan::ParseError;
+#[allow(unused_imports)]
+pub(crate) use scan::{Literal, Numeral, scan};
 pub use shortest::{Shortest, Tie};
 
 /// Returns floor(log10(2^`exponent`) + `offset` / 2^64). For any exponent of a format the error of

@@ -11,7 +11,7 @@ use crate::binary::{Engine, Layout, Nan, Number, Outcome, Unpacked};
 use crate::word::{Uint, Word};
 
 /// Returns the first `count` digits as an integer.
-fn leading_digits<W: Word>(numeral: Numeral<'_>, count: usize) -> W {
+pub(super) fn leading_digits<W: Word>(numeral: Numeral<'_>, count: usize) -> W {
     let integer = &numeral.integer[..count.min(numeral.integer.len())];
     let fraction = &numeral.fraction[..count - integer.len()];
     integer.chunks(16).chain(fraction.chunks(16)).fold(W::ZERO, |total, chunk| {
@@ -36,6 +36,58 @@ fn hexadecimal<W: Word>(negative: bool, numeral: Numeral<'_>) -> Number<W> {
         numeral.exponent + 4 * dropped,
         dropped > 0,
     )
+}
+
+/// Returns a value that rounds to `precision` bits or fewer as `integer` × 10^`exponent` does, or
+/// else the one rounding boundary that is too close to tell. With `cut`, digits were dropped from
+/// an integer that fills the word.
+#[inline(always)]
+pub(super) fn estimate<W: Word>(
+    precision: u32,
+    negative: bool,
+    integer: W,
+    exponent: i32,
+    cut: bool,
+) -> Result<Unpacked<W>, Unpacked<W>> {
+    let digits = Unpacked::normalize(negative, integer, 0);
+    let below = truncated_product::<W, W>(digits, power_of_ten::<W>(exponent));
+
+    // The truth is less than `error` above `below`. One unit of `integer` is at most 2^6 units
+    // of the word, and boundaries are at least 2^7 apart, so only the next one can be within
+    // reach.
+    let cut_error =
+        if cut { Uint::bit(64 + (W::BITS as i32 - digits.exponent) as u32) } else { Uint::ZERO };
+    let error = W::Extended::from_u64(ERROR).wrapping_add(cut_error);
+    let gap = W::Extended::ones(W::Extended::BITS - precision - 1);
+    let shortfall = below.significand.negate_if(true) & gap;
+    let short = !cut && (-STRIDE..STRIDE).contains(&exponent);
+    if !shortfall.is_below(error) {
+        let value = below.resize::<W>();
+        return Ok(Unpacked { significand: value.significand | W::from_u64(1), ..value });
+    } else if short && exponent >= 0 {
+        return Ok(below.resize());
+    }
+    let (significand, top) =
+        (below.significand.wrapping_add(shortfall), W::Extended::bit(W::Extended::BITS - 1));
+    let boundary = Unpacked {
+        negative,
+        exponent: below.exponent + i32::from(significand.is_zero()),
+        significand: (significand | top).top(),
+    };
+    // A fraction over 5^27 or less is either on a boundary or more than `ERROR` away from it.
+    if short { Ok(boundary) } else { Err(boundary) }
+}
+
+/// Returns a rounding boundary, or a value just beside it, as `locate` orders a number against it.
+pub(super) fn beside<W: Word>(
+    boundary: Unpacked<W>,
+    locate: impl FnOnce(Dyadic<'_>) -> Option<Ordering>,
+) -> Option<Unpacked<W>> {
+    let (limbs, exponent) =
+        (boundary.significand.to_limbs(), boundary.exponent + 1 - W::BITS as i32);
+    let side = locate(Dyadic { significand: limbs.as_ref(), exponent })?;
+    let step = W::from_bool(side.is_ne()).negate_if(side.is_lt());
+    Some(Unpacked::normalize(boundary.negative, boundary.significand.wrapping_add(step), exponent))
 }
 
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
@@ -91,24 +143,14 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
             Ok(value) => return Ok(Number::Finite(value)),
             Err(boundary) => boundary,
         };
-        let limbs = boundary.significand.to_limbs();
-        let exact = Dyadic {
-            significand: limbs.as_ref(),
-            exponent: boundary.exponent + 1 - W::BITS as i32,
-        };
         let digits = numeral.characters().map(|digit| digit - b'0');
-        let side = exact
-            .locate(numeral.exponent + numeral.count() as i64 - 1, digits)
-            .ok_or(ParseError::TooClose)?;
-        let nudged = boundary
-            .significand
-            .wrapping_add(W::from_bool(side.is_ne()).negate_if(side == Ordering::Less));
-        Ok(Number::Finite(Unpacked::normalize(negative, nudged, exact.exponent)))
+        let leading = numeral.exponent + numeral.count() as i64 - 1;
+        beside(boundary, |exact| exact.locate(leading, digits))
+            .map(Number::Finite)
+            .ok_or(ParseError::TooClose)
     }
 
-    /// Returns a value that rounds as `integer` × 10^`exponent` does, or else the one rounding
-    /// boundary that is too close to tell. With `cut`, digits were dropped from an integer that
-    /// fills the word.
+    /// As [`estimate`], for an exponent of any size.
     #[inline(always)]
     fn estimate(
         self,
@@ -123,35 +165,6 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         {
             return Ok(Unpacked::extreme(negative, exponent >= lowest.into()));
         }
-        let (exponent, digits) = (exponent as i32, Unpacked::normalize(negative, integer, 0));
-        let below = truncated_product::<W, W>(digits, power_of_ten::<W>(exponent));
-
-        // The truth is less than `error` above `below`. One unit of `integer` is at most 2^6 units
-        // of the word, and boundaries are at least 2^7 apart, so only the next one can be within
-        // reach.
-        let cut_error = if cut {
-            Uint::bit(64 + (W::BITS as i32 - digits.exponent) as u32)
-        } else {
-            Uint::ZERO
-        };
-        let error = W::Extended::from_u64(ERROR).wrapping_add(cut_error);
-        let gap = W::Extended::ones(W::Extended::BITS - format.precision - 1);
-        let shortfall = below.significand.negate_if(true) & gap;
-        let short = !cut && (-STRIDE..STRIDE).contains(&exponent);
-        if !shortfall.is_below(error) {
-            let value = below.resize::<W>();
-            return Ok(Unpacked { significand: value.significand | W::from_u64(1), ..value });
-        } else if short && exponent >= 0 {
-            return Ok(below.resize());
-        }
-        let (significand, top) =
-            (below.significand.wrapping_add(shortfall), W::Extended::bit(W::Extended::BITS - 1));
-        let boundary = Unpacked {
-            negative,
-            exponent: below.exponent + i32::from(significand.is_zero()),
-            significand: (significand | top).top(),
-        };
-        // A fraction over 5^27 or less is either on a boundary or more than `ERROR` away from it.
-        if short { Ok(boundary) } else { Err(boundary) }
+        estimate(format.precision, negative, integer, exponent as i32, cut)
     }
 }

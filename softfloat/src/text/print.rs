@@ -14,6 +14,11 @@ use crate::{Class, Flags, Rounding};
 /// In every notation a negative number starts with `-`, even if it is written as a zero. An
 /// infinity is `inf`, and any NaN or unsupported encoding is `NaN`. A decimal exponent follows `e`,
 /// with no `+` and no padding. There is a point only if a digit follows it.
+///
+/// The shortest digits of a decimal format are all those of its coefficient, so that the text reads
+/// back with the same exponent (16:25): `3.30`, `1.50e3`. They are positional only if that exponent
+/// is at most 0, and for `Shortest`, if that of the first digit is at least -6. `Hex` is as
+/// `Shortest` there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
@@ -36,6 +41,18 @@ pub enum Notation {
     /// The exact value in lower-case hexadecimal, as `0x1.8p+3` (15:7). The first digit is 1, for a
     /// subnormal too, there is no trailing zero, and the exponent has a sign. A zero is `0x0p+0`.
     Hex,
+}
+
+impl Notation {
+    /// Returns the rule for ties, if the notation is a shortest one.
+    pub(crate) fn tie(self) -> Option<Tie> {
+        match self {
+            Self::Shortest(tie) | Self::ShortestPositional(tie) | Self::ShortestScientific(tie) => {
+                Some(tie)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The most significant digits that are worked out. Every value up to binary256 has fewer.
@@ -87,7 +104,7 @@ pub struct Style<'a> {
 
 /// Where the point goes, with the least number of digits after it.
 #[derive(Clone, Copy)]
-enum Shape {
+pub(super) enum Shape {
     Positional(i64),
     Scientific(i64),
 }
@@ -130,7 +147,7 @@ fn lay_out(
     }
 }
 
-fn lay_out_text(
+pub(super) fn lay_out_text(
     out: &mut dyn Write,
     style: Style<'_>,
     shape: Shape,
@@ -218,7 +235,11 @@ fn write_rounded(
     Ok(flags)
 }
 
-fn write_hex(out: &mut dyn Write, prefix: &str, value: Option<Unpacked<Widest>>) -> fmt::Result {
+fn write_hex<U: Uint>(
+    out: &mut dyn Write,
+    prefix: &str,
+    value: Option<Unpacked<U>>,
+) -> fmt::Result {
     let Some(value) = value else { return write!(out, "{prefix}0x0p+0") };
     let mut fraction = value.significand << 1;
     write!(out, "{prefix}0x1{}", if fraction.is_zero() { "" } else { "." })?;
@@ -230,17 +251,17 @@ fn write_hex(out: &mut dyn Write, prefix: &str, value: Option<Unpacked<Widest>>)
 }
 
 /// Writes a zero or a finite value in a notation that is not a shortest one.
-fn write_exactly(
+pub(crate) fn write_exactly<U: Uint>(
     out: &mut dyn Write,
     style: Style<'_>,
-    value: Option<Unpacked<Widest>>,
+    value: Option<Unpacked<U>>,
 ) -> Result<Flags, PrintError> {
     // With an odd significand, the places of the exact value are as many as its exponent is below
     // zero.
-    let (limbs, exponent) = value.map_or((Widest::ZERO, 0), |value| {
+    let (limbs, exponent) = value.map_or((U::ZERO, 0), |value| {
         let lowest = value.significand & value.significand.negate_if(true);
         let above = lowest.leading_zeros();
-        (value.significand >> (Widest::BITS - 1 - above), value.exponent - above as i32)
+        (value.significand >> (U::BITS - 1 - above), value.exponent - above as i32)
     });
     let shape = match style.notation {
         Notation::Fixed(places) => Shape::Positional(places.into()),
@@ -254,20 +275,39 @@ fn write_exactly(
             style,
             shape,
             value.negative,
-            Dyadic { significand: &limbs.0, exponent },
+            Dyadic { significand: limbs.to_limbs().as_ref(), exponent },
         ),
         None => Ok(lay_out_text(out, style, shape, 0, "0").map(|()| Flags::NONE)?),
     }
 }
 
+/// Lays out the digits of a shortest notation, the first of which has the decimal `exponent`.
+pub(crate) fn write_shortest(
+    out: &mut dyn Write,
+    style: Style<'_>,
+    exponent: i32,
+    digits: &str,
+) -> fmt::Result {
+    let shape = match (style.notation, exponent) {
+        (Notation::Shortest(_), -4..16) => Shape::Positional(1),
+        (Notation::ShortestPositional(_), -400..=400) => Shape::Positional(0),
+        _ => Shape::Scientific(0),
+    };
+    lay_out_text(out, style, shape, exponent.into(), digits)
+}
+
+/// Returns the sign as text: none for a NaN, and `positive` for a value that is not negative.
+pub(crate) fn sign_text(class: Class, negative: bool, positive: &'static str) -> &'static str {
+    match class {
+        Class::QuietNan | Class::SignalingNan | Class::Unsupported => "",
+        _ if negative => "-",
+        _ => positive,
+    }
+}
+
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
-    /// Returns the sign as text: none for a NaN, and `positive` for a value that is not negative.
     pub fn sign_text(self, bits: W, positive: &'static str) -> &'static str {
-        match self.classify(bits) {
-            Class::QuietNan | Class::SignalingNan | Class::Unsupported => "",
-            _ if self.sign_bit(bits) => "-",
-            _ => positive,
-        }
+        sign_text(self.classify(bits), self.sign_bit(bits), positive)
     }
 
     /// Writes the prefix of `style` and then the magnitude.
@@ -277,25 +317,13 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         style: Style<'_>,
         out: &mut dyn Write,
     ) -> Result<Flags, PrintError> {
-        let (tie, positional, places) = match style.notation {
-            Notation::Shortest(tie) => (Some(tie), -4..16, 1),
-            Notation::ShortestPositional(tie) => (Some(tie), -400..401, 0),
-            Notation::ShortestScientific(tie) => (Some(tie), 0..0, 0),
-            _ => (None, 0..0, 0),
-        };
-        match (tie.and_then(|tie| self.shortest(bits, tie)), self.classify(bits)) {
+        match (style.notation.tie().and_then(|tie| self.shortest(bits, tie)), self.classify(bits)) {
             (Some(shortest), _) => {
-                let exponent = shortest.exponent();
-                let shape = if positional.contains(&exponent) {
-                    Shape::Positional(places)
-                } else {
-                    Shape::Scientific(0)
-                };
-                lay_out_text(out, style, shape, exponent.into(), shortest.digits())?;
+                write_shortest(out, style, shortest.exponent(), shortest.digits())?;
             }
-            (_, Class::Zero) => return write_exactly(out, style, None),
+            (_, Class::Zero) => return write_exactly::<Widest>(out, style, None),
             (_, Class::Subnormal | Class::Normal) => {
-                return write_exactly(out, style, Some(self.unpack(bits).resize()));
+                return write_exactly::<Widest>(out, style, Some(self.unpack(bits).resize()));
             }
             (_, Class::Infinite) => write!(out, "{}inf", style.prefix)?,
             _ => out.write_str("NaN")?,

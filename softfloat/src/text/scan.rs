@@ -47,7 +47,7 @@ impl core::error::Error for ParseError {}
 
 /// The digits on each side of the point, and the exponent that follows them.
 #[derive(Clone, Copy)]
-pub(super) struct Numeral<'a> {
+pub(crate) struct Numeral<'a> {
     pub integer: &'a [u8],
     pub fraction: &'a [u8],
     /// Held within ±2^62, far beyond the length of any text.
@@ -58,17 +58,23 @@ impl<'a> Numeral<'a> {
     /// Drops the zeros at both ends, and makes `exponent` that of the last digit. A digit is worth
     /// `weight` in the exponent.
     pub fn trimmed(self, weight: i64) -> Self {
-        let start =
-            |digits: &'a [u8]| &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
         let end = |digits: &'a [u8]| {
             &digits[..digits.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1)]
         };
         let fraction = end(self.fraction);
         let integer = if fraction.is_empty() { end(self.integer) } else { self.integer };
         let places = (self.integer.len() - integer.len()) as i64 - fraction.len() as i64;
-        let integer = start(integer);
-        let fraction = if integer.is_empty() { start(fraction) } else { fraction };
         Self { integer, fraction, exponent: self.exponent + weight * places }
+            .without_leading_zeros()
+    }
+
+    /// Drops the zeros before the first other digit, and leaves `exponent` as it is.
+    pub fn without_leading_zeros(self) -> Self {
+        let start =
+            |digits: &'a [u8]| &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+        let integer = start(self.integer);
+        let fraction = if integer.is_empty() { start(self.fraction) } else { self.fraction };
+        Self { integer, fraction, ..self }
     }
 
     #[inline(always)]
@@ -82,7 +88,7 @@ impl<'a> Numeral<'a> {
 }
 
 /// What follows the sign.
-pub(super) enum Literal<'a> {
+pub(crate) enum Literal<'a> {
     /// With all its digits as an integer modulo 2^64.
     Decimal(Numeral<'a>, u64),
     /// With a binary exponent.
@@ -164,7 +170,7 @@ fn numeral<'a>(
 
 /// Returns the sign and the rest of a number.
 #[inline(always)]
-pub(super) fn scan(text: &str) -> Result<(bool, Literal<'_>), ParseError> {
+pub(crate) fn scan(text: &str) -> Result<(bool, Literal<'_>), ParseError> {
     let ((negative, unsigned), mut value) = (take_sign(text.as_bytes()), 0);
     let decimal = numeral(unsigned, b'e', |digits, fraction| {
         if fraction {

@@ -12,6 +12,7 @@ use super::power::power_of_ten;
 use super::{ZEROS, eight_digits, floor_log10_pow2};
 use crate::Class;
 use crate::binary::{Engine, Layout};
+use crate::decimal::Finite;
 use crate::word::{Uint, Word};
 
 /// Which digits to print when two shortest strings are equally near the value.
@@ -85,6 +86,13 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Shortest<B> {
             negative,
             exponent: scale + (size - 1 - start) as i32,
         }
+    }
+}
+
+impl Shortest<[u8; 40]> {
+    /// Returns the digits of a decimal datum. A zero keeps its exponent.
+    pub(super) fn of_decimal(value: Finite<u128>) -> Self {
+        Self::new(value.negative, value.coefficient, value.exponent, 35, u128::NO_DIGITS)
     }
 }
 

@@ -1,0 +1,198 @@
+//! Addition, multiplication and fused multiply-add (§14.1, 16:12).
+//!
+//! A sum is formed exactly, in two words, with the lesser exponent of its terms. Only where that
+//! would take more than 2p + 3 digits is the lower term moved up or cut short.
+
+use core::hint::select_unpredictable;
+
+use super::Number::Infinite;
+use super::digits::least_digits;
+use super::round::Cut;
+use super::{Engine, Finite, Layout, Number, power};
+use crate::binary::{Screening, from_call};
+use crate::word::{Uint, Word};
+use crate::{Env, Flags, InvalidProduct, Rounding};
+
+impl<U: Uint> Finite<U> {
+    /// Adds a coefficient, with its sign, in the units of `self`. The top bit of the word is free.
+    #[inline(always)]
+    fn plus_aligned(self, negative: bool, coefficient: U) -> Self {
+        let total = self.coefficient.wrapping_add(coefficient.negate_if(self.negative != negative));
+        let reversed = total.has_bit(U::BITS - 1);
+        self.with(total.negate_if(reversed), self.exponent).negate_if(reversed)
+    }
+
+    /// Gives a sum of zero its sign, if its terms have `opposite` signs.
+    #[inline(always)]
+    fn signed_if_zero(self, opposite: bool, env: &Env) -> Self {
+        let cancels = opposite & self.is_zero();
+        let down = env.rounding == Rounding::TowardNegative;
+        Self { negative: select_unpredictable(cancels, down, self.negative), ..self }
+    }
+}
+
+impl<W: Word> Finite<W> {
+    /// Returns the exact product.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Finite<W::Wide> {
+        let product = self.coefficient.full_product(other.coefficient);
+        self.with(product, self.exponent + other.exponent).negate_if(other.negative)
+    }
+}
+
+impl<L: Layout<Word = W>, W: Word> Engine<L> {
+    /// Returns the count of zeros that brings a coefficient other than zero to 2p + 2 or 2p + 3
+    /// digits, and so far below 10^(2p + 3) that no other term can carry it there.
+    #[inline(always)]
+    fn room<U: Uint>(self, coefficient: U) -> u32 {
+        2 * self.precision() + 2 - least_digits(coefficient)
+    }
+
+    /// Rounds a sum whose terms may have `opposite` signs.
+    #[inline(always)]
+    fn round_sum(self, sum: Finite<W::Wide>, opposite: bool, env: &Env) -> (W, Flags) {
+        if self.holds(sum.coefficient) {
+            return self.deliver_finite(sum.resize().signed_if_zero(opposite, env), env);
+        }
+        self.finish(self.shorten(sum), env)
+    }
+
+    /// Returns a value that rounds as the sum does, but for the sign of a zero.
+    #[inline(always)]
+    fn sum(self, left: Finite<W>, right: Finite<W>) -> Finite<W::Wide> {
+        let (high, low, _) = left.by_exponent(right);
+        // Where there is too little room, the lower term is below a tenth of the last place of the
+        // result both before and after it is moved up, and so rounds the same.
+        let zeros = ((high.exponent - low.exponent) as u32).min(self.room(high.coefficient));
+        let exponent =
+            select_unpredictable(high.is_zero(), low.exponent, high.exponent - zeros as i32);
+        high.with(power::<W::Wide>(zeros).multiply(high.coefficient), exponent)
+            .plus_aligned(low.negative, low.coefficient.resize())
+    }
+
+    #[inline(always)]
+    fn add_finite(self, left: Finite<W>, right: Finite<W>, env: &Env) -> (W, Flags) {
+        let opposite = left.negative != right.negative;
+        if left.exponent == right.exponent {
+            let sum = left.plus_aligned(right.negative, right.coefficient);
+            if sum.coefficient.is_below(power(self.precision())) {
+                return self.deliver_finite(sum.signed_if_zero(opposite, env), env);
+            }
+            return self.finish(Cut::of(sum.resize(), 1), env);
+        }
+        self.round_sum(self.sum(left, right), opposite, env)
+    }
+
+    #[inline(always)]
+    pub fn add(self, left: W, right: W, subtract: bool, env: &Env) -> (W, Flags) {
+        if let (Some(left), Some(right)) = (self.ordinary(left), self.ordinary(right)) {
+            return self.add_finite(left, right.negate_if(subtract), env);
+        }
+        from_call(self.chosen().add_any(left, right, subtract, env))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_any(self, left: W, right: W, subtract: bool, env: &Env) -> (W, Flags) {
+        self.on_numbers([left, right], env, |numbers| match numbers {
+            [Number::Finite(left), Number::Finite(right)] => {
+                self.add_finite(left, right.negate_if(subtract), env)
+            }
+            [Infinite(left), Infinite(right)] if left != right ^ subtract => self.invalid(env),
+            [Infinite(negative), _] => (self.infinity(negative, env), Flags::NONE),
+            [_, Infinite(negative)] => (self.infinity(negative ^ subtract, env), Flags::NONE),
+        })
+    }
+
+    #[inline(always)]
+    pub fn mul(self, left: W, right: W, env: &Env) -> (W, Flags) {
+        if let (Some(left), Some(right)) = (self.ordinary(left), self.ordinary(right)) {
+            return self.round(left.times(right), env);
+        }
+        from_call(self.chosen().mul_any(left, right, env))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn mul_any(self, left: W, right: W, env: &Env) -> (W, Flags) {
+        self.on_numbers([left, right], env, |[left, right]| match (left, right) {
+            (Number::Finite(left), Number::Finite(right)) => self.round(left.times(right), env),
+            _ if left.is_zero() || right.is_zero() => self.invalid(env),
+            _ => (self.infinity(left.is_negative() != right.is_negative(), env), Flags::NONE),
+        })
+    }
+
+    /// As [`sum`](Self::sum), for a product and an addend.
+    #[inline(always)]
+    fn fused_sum(self, product: Finite<W::Wide>, addend: Finite<W>) -> Finite<W::Wide> {
+        let (high, low, addend_is_high) = product.by_exponent(addend.resize());
+        let (gap, room) = ((high.exponent - low.exponent) as u32, self.room(high.coefficient));
+        if gap <= room {
+            high.padded(gap).plus_aligned(low.negative, low.coefficient)
+        } else if self.holds(product.coefficient) {
+            self.sum(product.resize(), addend)
+        } else if !addend_is_high {
+            // The product has room for at least two zeros, so it is even.
+            let product = product.padded(room);
+            let addend = Cut::exact(addend).at(product.exponent).sticky();
+            product.plus_aligned(addend.negative, addend.coefficient.resize())
+        } else if addend.is_zero() {
+            product
+        } else {
+            // The addend starts at least three places above the product, whose last digit, once it
+            // is cut to the precision, is two below that of the result.
+            self.sum(self.shorten(product).sticky(), addend)
+        }
+    }
+
+    #[inline(always)]
+    fn mul_add_finite(self, [a, b, c]: [Finite<W>; 3], env: &Env) -> (W, Flags) {
+        let product = a.times(b);
+        self.round_sum(self.fused_sum(product, c), product.negative != c.negative, env)
+    }
+
+    #[inline(always)]
+    pub fn mul_add(self, a: W, b: W, c: W, env: &Env) -> (W, Flags) {
+        if let (Some(a), Some(b), Some(c)) = (self.ordinary(a), self.ordinary(b), self.ordinary(c))
+        {
+            return self.mul_add_finite([a, b, c], env);
+        }
+        from_call(self.chosen().mul_add_any(a, b, c, env))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn mul_add_any(self, a: W, b: W, c: W, env: &Env) -> (W, Flags) {
+        let mut seen = Screening::NEW;
+        let (left, right) = (self.read(a, &mut seen, env), self.read(b, &mut seen, env));
+        let infinite = matches!(left, Infinite(_)) || matches!(right, Infinite(_));
+        let invalid_product = seen.is_clean() && infinite && (left.is_zero() || right.is_zero());
+        let negative = left.is_negative() != right.is_negative();
+        let (bits, flags) = match [left, right, self.read(c, &mut seen, env)] {
+            _ if !seen.is_clean() => {
+                self.fused_nan([a, b, c], invalid_product && !seen.is_invalid(), env)
+            }
+            [Number::Finite(a), Number::Finite(b), Number::Finite(c)] => {
+                self.mul_add_finite([a, b, c], env)
+            }
+            _ if invalid_product => self.invalid(env),
+            [.., Infinite(addend)] if infinite && addend != negative => self.invalid(env),
+            [.., Infinite(addend)] => (self.infinity(addend, env), Flags::NONE),
+            _ => (self.infinity(negative, env), Flags::NONE),
+        };
+        (bits, seen.flags(flags, env))
+    }
+
+    /// Chooses the NaN of a fused multiply-add. `invalid_product` means 0 × inf + a quiet NaN.
+    fn fused_nan(self, operands: [W; 3], invalid_product: bool, env: &Env) -> (W, Flags) {
+        let rule =
+            if invalid_product { env.nan.invalid_product } else { InvalidProduct::Propagate };
+        let mut seen = Screening::NEW;
+        if rule != InvalidProduct::DefaultNan {
+            for operand in env.nan.fused_order.arrange(operands) {
+                self.read(operand, &mut seen, env);
+            }
+        }
+        (self.propagate(&seen, env), Flags::INVALID.when(rule != InvalidProduct::Propagate))
+    }
+}

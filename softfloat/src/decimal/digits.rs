@@ -1,0 +1,144 @@
+//! Powers of ten: counting digits, and dividing by a power without a division.
+
+use core::hint::select_unpredictable;
+
+use super::Finite;
+use crate::word::{Uint, Word, rare};
+
+/// Every power of ten that fits four limbs. The entries beyond those make any index of seven bits
+/// valid, and are never used.
+static POWERS: [[u64; 4]; 128] = {
+    let (mut table, mut index) = ([[1, 0, 0, 0]; 128], 1);
+    while index <= 77 {
+        let (mut carry, mut limb) = (0, 0);
+        while limb < 4 {
+            carry += 10 * table[index - 1][limb] as u128;
+            (table[index][limb], carry, limb) = (carry as u64, carry >> 64, limb + 1);
+        }
+        index += 1;
+    }
+    table
+};
+
+/// Returns 10^`exponent`, which must fit.
+#[inline(always)]
+pub fn power<U: Uint>(exponent: u32) -> U {
+    U::from_slice(&POWERS[exponent as usize % 128])
+}
+
+/// Returns the length in bits, taking zero for one.
+#[inline(always)]
+pub fn bit_length<U: Uint>(value: U) -> u32 {
+    let (mut top, mut end) = (value.limb(0) | 1, 64);
+    for index in 1..U::LIMBS {
+        let occupied = value.limb(index) != 0;
+        top = select_unpredictable(occupied, value.limb(index), top);
+        end = select_unpredictable(occupied, 64 * (index as u32 + 1), end);
+    }
+    end - crate::host::leading_zeros(top)
+}
+
+/// Returns the count of digits, or one less. It is floor(log10(2^bits)), for up to 256 bits.
+#[inline(always)]
+pub fn least_digits<U: Uint>(value: U) -> u32 {
+    (bit_length(value) * 1233) >> 12
+}
+
+/// Returns the count of digits, of which zero has none.
+#[inline(always)]
+pub fn digits<U: Uint>(value: U) -> u32 {
+    let least = least_digits(value);
+    least + u32::from(!value.is_below(power(least)))
+}
+
+/// A power of ten that fits two limbs, prepared for division.
+#[derive(Clone, Copy)]
+struct Reciprocal {
+    /// The power, which is between 2^`log` and 2^(`log` + 1).
+    divisor: [u64; 2],
+    /// 2^(128 + `log`) over the power, rounded down.
+    inverse: [u64; 2],
+    log: u32,
+}
+
+/// The entries from 1 to 38 are used.
+static RECIPROCALS: [Reciprocal; 64] = {
+    let (mut table, mut index) = ([Reciprocal { divisor: [0; 2], inverse: [0; 2], log: 0 }; 64], 1);
+    while index <= 38 {
+        let divisor = 10_u128.pow(index as u32);
+        let (mut inverse, mut rest, mut bit) = (0_u128, 1_u128 << divisor.ilog2(), 0);
+        while bit < 128 {
+            (inverse, rest, bit) = (2 * inverse + 2 * rest / divisor, 2 * rest % divisor, bit + 1);
+        }
+        table[index] = Reciprocal {
+            divisor: [divisor as u64, (divisor >> 64) as u64],
+            inverse: [inverse as u64, (inverse >> 64) as u64],
+            log: divisor.ilog2(),
+        };
+        index += 1;
+    }
+    table
+};
+
+/// Returns the quotient, the remainder and the divisor of a division by 10^`count`. The count is
+/// from 1 to 19 for each limb of the word, and the quotient has at most 16 digits, or in two limbs
+/// 34.
+#[inline(always)]
+pub fn divide_by_power<W: Word>(value: W::Wide, count: u32) -> (W, W, W) {
+    let Reciprocal { divisor, inverse, log } = RECIPROCALS[count as usize % 64];
+    let (divisor, inverse) = (W::from_slice(&divisor), u128::from_limbs(inverse).top::<W>());
+    // The quotient is first found with the bits that the word has to spare below it.
+    let spare = if W::LIMBS == 1 { 9 } else { 13 };
+    let leading = ((value << spare) >> (log % W::BITS)).resize::<W>();
+    let high = |left: u64, right: u64| left.full_product(right) >> 64;
+    let scaled = match W::LIMBS {
+        1 => high(leading.top(), inverse.top()),
+        _ => {
+            leading.top::<u64>().full_product(inverse.top())
+                + high(leading.top(), inverse.limb(0))
+                + high(leading.limb(0), inverse.top())
+        }
+    };
+    // Each truncation has lost less than 1. With that added back the quotient is never too small,
+    // and is 1 too large less than once in 200 times.
+    let lost = W::from_u64(2 * W::LIMBS as u64);
+    let quotient = scaled.resize::<W>().wrapping_add(lost) >> spare;
+    let remainder = value.resize::<W>().wrapping_sub(quotient.multiply(divisor));
+    if !remainder.is_below(divisor) {
+        rare();
+        return (quotient.wrapping_sub(W::from_u64(1)), remainder.wrapping_add(divisor), divisor);
+    }
+    (quotient, remainder, divisor)
+}
+
+/// For 1, 2, 4, 8, 16 and 32 zeros: the inverse of that power of five modulo 2^128, and the largest
+/// quotients of one limb and of two by that power of ten.
+const STRIPPERS: [(u128, [u128; 2]); 6] = {
+    let (mut table, mut index) = ([(0, [0; 2]); 6], 0);
+    let mut inverse = 0xCCCC_CCCC_CCCC_CCCC_CCCC_CCCC_CCCC_CCCD_u128;
+    while index < table.len() {
+        let power = 10_u128.pow(1 << index);
+        table[index] = (inverse, [u64::MAX as u128 / power, u128::MAX / power]);
+        (inverse, index) = (inverse.wrapping_mul(inverse), index + 1);
+    }
+    table
+};
+
+impl<W: Word> Finite<W> {
+    /// Drops trailing zeros, but does not raise the exponent beyond `limit`. The coefficient is not
+    /// zero, and fits a format.
+    #[inline(always)]
+    pub fn raised(mut self, limit: i32) -> Self {
+        for stage in (0..2 + 2 * W::LIMBS).rev() {
+            // Multiplying by the inverse and rotating maps the multiples of the power to their
+            // quotients, and so all other numbers to something larger.
+            let (count, (inverse, largest)) = (1 << stage, STRIPPERS[stage]);
+            let product: W = self.coefficient.multiply(inverse.resize::<W>());
+            let quotient = product >> count | product << (W::BITS - count);
+            let divides = !largest[W::LIMBS - 1].resize::<W>().is_below(quotient);
+            let shorter = self.with(quotient, self.exponent + count as i32);
+            self = Self::select(divides & (shorter.exponent <= limit), shorter, self);
+        }
+        self
+    }
+}

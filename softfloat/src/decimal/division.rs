@@ -1,0 +1,195 @@
+//! Division, the square root and the remainders (§14.1, §14.2, 16:12).
+//!
+//! Each pads its operands to the precision, and takes the zeros off an exact result again.
+
+use super::Number::Infinite;
+use super::round::Cut;
+use super::{Engine, Finite, Layout, Number, power};
+use crate::binary::{Unpacked, from_call};
+use crate::rounding::HALF;
+use crate::word::{Limbs, Uint, Word};
+use crate::{Env, Flags};
+
+/// Returns the quotient and the remainder of `value` × 10^`count`, where the quotient is below
+/// 10^17 and the divisor has as many digits as the format.
+#[inline(always)]
+fn long_step<W: Word>(value: W, count: u32, divisor: W) -> (u64, W) {
+    let dividend: Limbs<3> = value.multiply(power::<u64>(count));
+    // Of a divisor of 34 digits this leaves from 61 to 64 bits, so the quotient is at most 1 over.
+    let shift = if W::LIMBS == 1 { 0 } else { 49 };
+    let quotient = crate::host::divide((dividend >> shift).resize(), divisor.window(shift));
+    let rest = dividend.resize::<W>().wrapping_sub(divisor.multiply(quotient));
+    let over = W::LIMBS > 1 && rest.has_bit(W::BITS - 1);
+    (quotient - u64::from(over), W::select(over, rest.wrapping_add(divisor), rest))
+}
+
+impl<L: Layout<Word = W>, W: Word> Engine<L> {
+    /// Divides values other than zero.
+    #[inline(always)]
+    fn div_finite(self, left: Finite<W>, right: Finite<W>, env: &Env) -> (W, Flags) {
+        let (precision, preferred) = (self.precision(), left.exponent - right.exponent);
+        let (left, right) = (left.normalized(precision), right.normalized(precision));
+        // One more zero puts the quotient in [1, 10).
+        let (divisor, smaller) = (right.coefficient, left.coefficient.is_below(right.coefficient));
+        let first = precision.min(17) - 1 + u32::from(smaller);
+        let (leading, mut remainder) = long_step(left.coefficient, first, divisor);
+        let mut quotient = W::from_u64(leading);
+        if W::LIMBS > 1 {
+            let trailing;
+            (trailing, remainder) = long_step(remainder, 17, divisor);
+            quotient = (leading.full_product(power(17)) + u128::from(trailing)).resize();
+        }
+        let exponent = left.exponent - right.exponent + 1 - precision as i32 - i32::from(smaller);
+        let quotient = left.with(quotient, exponent).negate_if(right.negative);
+        if remainder.is_zero() {
+            return self.deliver_finite(quotient.raised(preferred), env);
+        }
+        self.finish(Cut::new(quotient, remainder << 1, divisor), env)
+    }
+
+    #[inline(always)]
+    pub fn div(self, left: W, right: W, env: &Env) -> (W, Flags) {
+        match (self.ordinary(left), self.ordinary(right)) {
+            (Some(left), Some(right)) if !left.is_zero() && !right.is_zero() => {
+                self.div_finite(left, right, env)
+            }
+            _ => from_call(self.chosen().div_any(left, right, env)),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn div_any(self, left: W, right: W, env: &Env) -> (W, Flags) {
+        self.on_numbers([left, right], env, |[left, right]| {
+            let negative = left.is_negative() != right.is_negative();
+            let zero = |exponent| self.deliver_finite(Finite::zero(negative, exponent), env);
+            match (left, right) {
+                (Infinite(_), Infinite(_)) => self.invalid(env),
+                (Infinite(_), _) => (self.infinity(negative, env), Flags::NONE),
+                (_, Infinite(_)) => zero(self.format().qmin()),
+                (Number::Finite(left), Number::Finite(right)) => {
+                    match (left.is_zero(), right.is_zero()) {
+                        (true, true) => self.invalid(env),
+                        (true, false) => zero(left.exponent - right.exponent),
+                        (false, true) => (self.infinity(negative, env), Flags::DIVIDE_BY_ZERO),
+                        (false, false) => self.div_finite(left, right, env),
+                    }
+                }
+            }
+        })
+    }
+
+    /// Takes the root of a positive value.
+    #[inline(always)]
+    fn sqrt_finite(self, value: Finite<W>, env: &Env) -> (W, Flags) {
+        // A radicand of 2p - 1 or 2p digits, with an even exponent, has a root of p digits.
+        let exponent = (value.leading_exponent() >> 1) + 1 - self.precision() as i32;
+        let zeros = (value.exponent - 2 * exponent) as u32;
+        let radicand: W::Wide = power::<W::Wide>(zeros).multiply(value.coefficient);
+
+        // The binary root of the leading word is within 1/3 of the truth, so the integer nearest to
+        // it is the floor of the truth, or 1 more.
+        let Unpacked { exponent: top, significand, .. } = Unpacked::normalize(false, radicand, 0);
+        let leading = Unpacked { negative: false, exponent: top, significand: significand.top() };
+        let estimate: Unpacked<W> = leading.sqrt(self.format().trailing_bits() + 5);
+        let halves = estimate.significand >> (W::BITS - 2 - estimate.exponent as u32);
+        let one = W::from_u64(1);
+        let nearest = halves.wrapping_add(one) >> 1;
+        let excess = radicand.resize::<W>().wrapping_sub(nearest.multiply(nearest));
+        if excess.is_zero() {
+            return self
+                .deliver_finite(value.with(nearest, exponent).raised(value.exponent >> 1), env);
+        }
+        let over = excess.has_bit(W::BITS - 1);
+        let root = nearest.wrapping_sub(W::from_bool(over));
+        let remainder = W::select(over, excess.wrapping_add(root << 1 | one), excess);
+        // The square of the midpoint is root² + root + 1/4, which is no integer.
+        let rest = u64::from(root.is_below(remainder)) * HALF + 1;
+        self.finish(Cut { kept: value.with(root, exponent), rest }, env)
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self, bits: W, env: &Env) -> (W, Flags) {
+        match self.ordinary(bits) {
+            Some(value) if !value.negative && !value.is_zero() => self.sqrt_finite(value, env),
+            _ => from_call(self.chosen().sqrt_any(bits, env)),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn sqrt_any(self, bits: W, env: &Env) -> (W, Flags) {
+        self.on_numbers([bits], env, |[number]| match number {
+            Number::Finite(zero) if zero.is_zero() => {
+                self.deliver_finite(Finite::zero(zero.negative, zero.exponent >> 1), env)
+            }
+            _ if number.is_negative() => self.invalid(env),
+            Number::Finite(value) => self.sqrt_finite(value, env),
+            Infinite(_) => (self.infinity(false, env), Flags::NONE),
+        })
+    }
+
+    /// Returns the exact remainder of values other than zero, and the magnitude of the quotient
+    /// modulo 2^64. The quotient is rounded toward zero, or with `nearest`, with ties to even.
+    fn remainder_finite(
+        self,
+        left: Finite<W>,
+        right: Finite<W>,
+        nearest: bool,
+    ) -> (Finite<W>, u64) {
+        let preferred = left.exponent.min(right.exponent);
+        let (dividend, mut divisor) =
+            (left.normalized(self.precision()), right.normalized(self.precision()));
+        let (mut rest, mut quotient) = (dividend.coefficient, 0_u64);
+        match dividend.exponent - divisor.exponent {
+            ..-1 => return (left.padded((left.exponent - preferred) as u32), 0),
+            -1 => divisor = divisor.padded(1),
+            mut gap => loop {
+                let (count, digits);
+                count = gap.min(16);
+                (digits, rest) = long_step(rest, count as u32, divisor.coefficient);
+                quotient = quotient.wrapping_mul(power(count as u32)).wrapping_add(digits);
+                gap -= count;
+                if gap == 0 {
+                    break;
+                }
+            },
+        }
+        // Adding the parity of the quotient to an even number only breaks a tie.
+        let beyond = nearest && divisor.coefficient.is_below(rest << 1 | W::from_u64(quotient & 1));
+        let rest = W::select(beyond, divisor.coefficient.wrapping_sub(rest), rest);
+        let remainder = match rest.is_zero() {
+            true => Finite::zero(left.negative, preferred),
+            false => left.with(rest, divisor.exponent).negate_if(beyond).raised(preferred),
+        };
+        (remainder, quotient.wrapping_add(beyond.into()))
+    }
+
+    #[inline(never)]
+    pub fn remainder_quotient(
+        self,
+        left: W,
+        right: W,
+        nearest: bool,
+        env: &Env,
+    ) -> ((W, u64), Flags) {
+        let mut quotient = 0;
+        let (bits, flags) = self.on_numbers([left, right], env, |numbers| {
+            let remainder = match numbers {
+                [Infinite(_), _] => return self.invalid(env),
+                [_, divisor] if divisor.is_zero() => return self.invalid(env),
+                [Number::Finite(left), Infinite(_)] => left,
+                [Number::Finite(left), Number::Finite(right)] if left.is_zero() => {
+                    Finite::zero(left.negative, left.exponent.min(right.exponent))
+                }
+                [Number::Finite(left), Number::Finite(right)] => {
+                    let remainder;
+                    (remainder, quotient) = self.remainder_finite(left, right, nearest);
+                    remainder
+                }
+            };
+            self.deliver_finite(remainder, &env.with_precision(None))
+        });
+        ((bits, quotient), flags)
+    }
+}

@@ -1,0 +1,65 @@
+//! Reading operands of any class: NaNs and subnormals (§13).
+
+use super::{Engine, Finite, Layout, Nan, Number};
+use crate::binary::Screening;
+use crate::word::Word;
+use crate::{Env, Flags};
+
+impl<L: Layout<Word = W>, W: Word> Engine<L> {
+    /// Reads the next operand. A NaN is noted, and reads as a zero.
+    #[inline]
+    pub fn read(self, bits: W, seen: &mut Screening<W>, env: &Env) -> Number<W> {
+        match self.unpack(bits) {
+            Ok(Number::Finite(value)) if self.is_subnormal(value) => {
+                seen.note_subnormal();
+                let zero = Finite::zero(value.negative, value.exponent);
+                Number::Finite(if env.denormals_are_zero { zero } else { value })
+            }
+            Ok(number) => number,
+            Err(nan) => {
+                let rank =
+                    |nan: Nan<W>| (!nan.signaling, nan.payload.resize::<u128>(), !nan.negative);
+                seen.note_nan(bits, nan.signaling, env, |earlier| {
+                    self.unpack(earlier).is_err_and(|earlier| rank(earlier) < rank(nan))
+                });
+                Number::Finite(Finite::zero(nan.negative, 0))
+            }
+        }
+    }
+
+    /// Runs `operation` on operands that are all numbers, and otherwise gives the NaN of `env`.
+    #[inline]
+    pub fn on_numbers<const N: usize>(
+        self,
+        operands: [W; N],
+        env: &Env,
+        operation: impl FnOnce([Number<W>; N]) -> (W, Flags),
+    ) -> (W, Flags) {
+        let mut seen = Screening::NEW;
+        let numbers = operands.map(|bits| self.read(bits, &mut seen, env));
+        let (bits, flags) = if seen.is_clean() {
+            operation(numbers)
+        } else {
+            (self.propagate(&seen, env), Flags::NONE)
+        };
+        (bits, seen.flags(flags, env))
+    }
+
+    /// Returns the NaN that results from operands that are not all numbers.
+    pub fn propagated(self, seen: &Screening<W>, env: &Env) -> Nan<W> {
+        match seen.chosen(env).map(|bits| self.unpack(bits)) {
+            Some(Err(nan)) => Nan { signaling: false, ..nan },
+            _ => Nan { negative: env.nan.default_negative, signaling: false, payload: W::ZERO },
+        }
+    }
+
+    /// Encodes the [`propagated`](Self::propagated) NaN.
+    pub fn propagate(self, seen: &Screening<W>, env: &Env) -> W {
+        self.pack_nan(self.propagated(seen, env))
+    }
+
+    /// Returns the outcome of an invalid operation.
+    pub fn invalid(self, env: &Env) -> (W, Flags) {
+        (self.propagate(&Screening::NEW, env), Flags::INVALID)
+    }
+}
