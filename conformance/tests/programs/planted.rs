@@ -1,7 +1,9 @@
 //! Implementations with one planted fault: the reference, given a rewritten program or with its output reworded.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::{LazyLock, Mutex};
 
 use binade_conformance::programs::implementation::{Job, Observation};
@@ -128,23 +130,34 @@ fn splice(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     spliced
 }
 
+fn key(job: &Job) -> String {
+    job.files.iter().map(|file| file.text.as_str()).collect()
+}
+
+/// The program of `job`, compiled once on each thread.
+fn compiled(job: &Job) -> Option<Rc<Program>> {
+    thread_local!(static SEEN: RefCell<HashMap<String, Option<Rc<Program>>>> = RefCell::default());
+    let compile = || reference::compile(job.files).ok().map(Rc::new);
+    SEEN.with_borrow_mut(|seen| seen.entry(key(job)).or_insert_with(compile).clone())
+}
+
 /// What the reference does with `job`, with `text` for its root file. Most programs recur from fault to fault.
 pub fn with_text(job: &Job, text: String) -> Observation {
     static SEEN: LazyLock<Mutex<HashMap<String, Observation>>> = LazyLock::new(Mutex::default);
     let mut files = job.files.to_vec();
     files[0].text = text;
-    let key: String = files.iter().map(|file| file.text.as_str()).collect();
-    let known = SEEN.lock().unwrap().get(&key).cloned();
+    let job = Job { files: &files, ..job.clone() };
+    let known = SEEN.lock().unwrap().get(&key(&job)).cloned();
     known.unwrap_or_else(|| {
-        let observed = like_an_outsider(&Job { files: &files, ..job.clone() });
-        SEEN.lock().unwrap().insert(key, observed.clone());
+        let observed = like_an_outsider(&job);
+        SEEN.lock().unwrap().insert(key(&job), observed.clone());
         observed
     })
 }
 
 /// The root file of `job` with `fault` planted in each function, unless the program is rejected.
 pub fn rewritten(job: &Job, fault: &dyn Fn(&Site) -> Option<String>) -> Option<String> {
-    let program = reference::compile(job.files).ok()?;
+    let program = compiled(job)?;
     let main = program.body(program.main());
     let span = |body: &Body| body[body.root()].span;
     // A generic function has several bodies for one text, and may be called at compile time, so it is left alone.
