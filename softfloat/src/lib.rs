@@ -109,6 +109,8 @@ pub use behavior::{Behavior, EngineOnly};
 pub use decimal::*;
 pub use decoded::{Class, Decoded, Exact};
 pub use double_double::*;
+#[allow(unused_imports)]
+pub use elementary::*;
 pub use env::{
     DenormalInput, Env, FusedNanOrder, InvalidInteger, InvalidProduct, NanPropagation, NanRule,
     Tininess, TotalOrder,

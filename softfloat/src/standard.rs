@@ -194,6 +194,9 @@ pub trait Standard<const W: usize>: 'static {
     const ENGINE: Self::Engine;
     #[doc(hidden)]
     const RANGE: Range;
+    /// Lets vector code be chosen at compile time.
+    #[doc(hidden)]
+    const AS_BINARY: Option<BinaryFormat> = None;
 }
 
 /// The constants of a format that [`Float`](crate::Float) shows.
@@ -226,6 +229,7 @@ where
     type Format = BinaryFormat;
     type Engine = Engine<Fixed<Self, W>>;
     const FORMAT: BinaryFormat = BinaryFormat::checked(W as u32, E, Enc::SPECIALS);
+    const AS_BINARY: Option<BinaryFormat> = Some(<Self as Standard<W>>::FORMAT);
     const ENGINE: Self::Engine = Engine(Fixed(PhantomData));
     const RANGE: Range = {
         let BinaryFormat { precision, emin, emax, .. } = <Self as Standard<W>>::FORMAT;

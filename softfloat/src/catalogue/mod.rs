@@ -57,6 +57,8 @@ pub enum Error {
     Encoding,
     /// Two slices differ in length.
     Lengths,
+    /// A lane count is not a power of two from 1 to 1,024.
+    LaneCount,
     /// A number of places is negative or above 1,000,000.
     Places,
     /// A text operand is not a number.
@@ -77,6 +79,7 @@ impl fmt::Display for Error {
             Self::Operands => "the operands are not those that the operation takes",
             Self::Encoding => "an encoding must be hexadecimal and fit its format",
             Self::Lengths => "the slices differ in length",
+            Self::LaneCount => "the lane count must be a power of two from 1 to 1,024",
             Self::Places => "the number of places must be from 0 to 1,000,000",
             Self::Parse(error) => return error.fmt(formatter),
         })

@@ -157,7 +157,6 @@ pub(super) const ONE: &[Kind] = &[Bits];
 pub(super) const TWO: &[Kind] = &[Bits, Bits];
 
 /// Returns the entry that a family shares with the binary formats, under a clause of its own.
-#[allow(dead_code)]
 pub(super) const fn shared(name: &str, source: Family, clause: &'static str) -> Operation {
     let mut index = 0;
     while !BINARY[index].name.eq_ignore_ascii_case(name) {
