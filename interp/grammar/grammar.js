@@ -215,8 +215,10 @@ export default grammar({
 
     integer_literal: () => /[0-9][0-9_]*|0x[0-9a-fA-F_]+|0o[0-7_]+|0b[01_]+/,
     float_literal: () => /[0-9][0-9_]*(\.[0-9][0-9_]*([eE][+-]?[0-9][0-9_]*)?|[eE][+-]?[0-9][0-9_]*)/,
-    // `5.`, `.5`, `1e`, `0b2`, `1.5f32`, `1.5.abs`: wins only where it is the longest match.
-    irregular_number: () => /\.?[0-9][0-9_]*(\.[0-9_]*)?([eE][+-])?[0-9A-Za-z_.]*/,
+    // `5.`, `.5`, `1e`, `0b2`, `1.5.abs`, and the preview's `1.5f32` and `0x1.8p-3`: wins only where
+    // it is the longest match.
+    irregular_number: () =>
+      /(\.?[0-9][0-9_]*(\.[0-9_]*)?([eE][+-])?|0x[0-9a-fA-F_.]*[pP][+-])[0-9A-Za-z_.]*/,
     byte_literal: () => /b'([^'\\\r\n]|\\[^\r\n])*'/,
     string_literal: () => /"([^"\\\r\n]|\\[^\r\n])*"/,
     boolean_literal: () => choice('true', 'false'),

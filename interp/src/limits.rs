@@ -20,6 +20,8 @@ pub const CALL_DEPTH: usize = 100_000;
 pub const MEMORY_BYTES: usize = 2 << 30;
 /// Bytes in all live strings.
 pub const STRING_BYTES: usize = 1 << 30;
+/// Instructions that are traced in one entry of a session.
+pub const TRACED_STEPS: u64 = 20_000_000;
 /// Errors that are reported for one program.
 pub const ERRORS: usize = 50;
 

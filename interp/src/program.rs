@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
 
+use binade_softfloat::Env;
+
 use crate::check;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Rejection};
@@ -33,7 +35,7 @@ impl fmt::Display for Engine {
 }
 
 /// The machine whose NaNs a program sees (3.12:44).
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Target {
     /// A new NaN is negative.
@@ -41,6 +43,16 @@ pub enum Target {
     X86_64,
     /// A new NaN is positive.
     Aarch64,
+}
+
+impl Target {
+    /// The behaviour of its floats.
+    pub fn env(self) -> Env {
+        match self {
+            Target::X86_64 => Env::X86_SSE,
+            Target::Aarch64 => Env::ARM,
+        }
+    }
 }
 
 impl Default for Target {
@@ -56,6 +68,18 @@ impl fmt::Display for Target {
             Target::Aarch64 => "aarch64",
         })
     }
+}
+
+/// What a program may use beyond Rue (20.1:1).
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Preview {
+    /// Nothing.
+    #[default]
+    #[cfg_attr(feature = "clap", value(skip))]
+    Off,
+    /// Every format as a type, and every operation as an intrinsic.
+    Formats,
 }
 
 /// How to run a program.
@@ -117,26 +141,42 @@ impl Program {
     ///
     /// If the program is ill-formed, or beyond the core or its limits.
     pub fn compile(path: &Path, bytes: Vec<u8>, loader: &dyn Loader) -> Result<Program, Rejection> {
-        check::program(path, bytes, loader, None)
+        Program::compile_with(path, bytes, loader, Preview::Off)
     }
 
-    /// Compiles and runs a program with no output, and tells `observer` of each float operation at
-    /// either time. That is slow. It stops at an error, a trap or the step limit.
+    /// As [`compile`](Self::compile), with a preview.
+    ///
+    /// # Errors
+    ///
+    /// If the program is ill-formed, or beyond the core or its limits.
+    pub fn compile_with(
+        path: &Path,
+        bytes: Vec<u8>,
+        loader: &dyn Loader,
+        preview: Preview,
+    ) -> Result<Program, Rejection> {
+        check::program(path, bytes, loader, preview, false)
+    }
+
+    /// Compiles and runs a program, and tells `observer` of each float operation at either time. That
+    /// is slow, until the observer breaks. Gives what [`run`](Self::run) does, after the program.
+    ///
+    /// # Errors
+    ///
+    /// If the program is rejected.
     pub fn trace(
         path: &Path,
         bytes: Vec<u8>,
         loader: &dyn Loader,
+        preview: Preview,
         options: Options,
+        output: &mut dyn Write,
         observer: Observer,
-    ) {
-        if let Ok(mut program) =
-            check::program(path, bytes, loader, Some(&mut |event| observer(event)))
-        {
-            let Program { code, types, store, entry, .. } = &mut program;
-            // How it ends is not the observer's concern.
-            let _ = Machine::new(code, types, store, &mut io::sink(), *entry, 0)
-                .run(options, Some(observer));
-        }
+    ) -> Result<(Program, io::Result<Outcome>), Rejection> {
+        let mut program = check::program(path, bytes, loader, preview, true)?;
+        let mut store = std::mem::take(&mut program.store);
+        let outcome = program.run_in(&mut store, options, output, Some(observer));
+        Ok((Program { store, ..program }, outcome))
     }
 
     /// Its types.
@@ -183,24 +223,26 @@ impl Program {
     ///
     /// If writing to `output` fails.
     pub fn run(&self, options: Options, output: &mut dyn Write) -> io::Result<Outcome> {
-        let mut store = self.store.fork();
-        let mut machine = Machine::new(&self.code, &self.types, &mut store, output, self.entry, 0);
+        self.run_in(&mut self.store.fork(), options, output, None)
+    }
+
+    fn run_in(
+        &self,
+        store: &mut Store,
+        options: Options,
+        output: &mut dyn Write,
+        observer: Option<Observer>,
+    ) -> io::Result<Outcome> {
+        let mut machine = Machine::new(&self.code, &self.types, store, output, self.entry, 0);
         let main = self.body(self.main);
-        Ok(match machine.run(options, None) {
+        Ok(match machine.run(options, options.target.env(), observer) {
             // 10.5:1, 10.9:1
             Ok(_) if main[main.root()].ty == Ty::UNIT => Outcome::Exited(0),
             Ok(status) | Err(Stop::Exit(status)) => Outcome::Exited(status as u8),
-            Err(Stop::Trap(trap, own_message)) => {
-                let message = own_message
-                    .map_or(trap.message().to_owned(), |own| format!("{}: {own}", trap.message()));
-                let span = machine.backtrace().find(|span| !self.sources[span.file].in_std);
-                Outcome::Trapped(Trapped {
-                    trap,
-                    message,
-                    span: span.expect("`main` is not in the library"),
-                })
+            Err(Stop::Trap(trap, message)) => {
+                Outcome::Trapped(machine.trapped(trap, message, &self.sources))
             }
-            Err(Stop::OutOfSteps) => Outcome::OutOfSteps,
+            Err(Stop::OutOfSteps | Stop::Interrupted) => Outcome::OutOfSteps,
             Err(Stop::Output(error)) => return Err(error),
         })
     }

@@ -5,14 +5,15 @@
 //! If one of those fails, it is shrunk to a few lines and its clause is blamed. Only if none does is
 //! the fault the case's own.
 
+use binade_interp::Operation;
 use binade_interp::typed::{BinaryOp, Builtin, Ty, Value};
-use binade_interp::{Event, Operation};
 use binade_softfloat::{Class, Flags};
 use binade_spec::{Case, Standing, is_within};
 
 use super::generated::check::{self, Check, Expr, Op, Route, Setting};
 use super::generated::{COMPARISONS, ROUTES, render};
 use super::implementation::Observation;
+use super::reference::Step;
 use super::shrink::Inquiry;
 use super::trial::{Attempt, Trial};
 use super::{Subject, reference};
@@ -281,11 +282,11 @@ fn clause_of(check: &Check) -> &'static str {
 
 /// Checks that repeat a case's float operations: each alone, with a literal operand, and with the
 /// operations that made its operands.
-fn suspects(events: &[Event]) -> Vec<Check> {
+fn suspects(events: &[Step]) -> Vec<Check> {
     let (mut checks, mut results): (Vec<Check>, Vec<Expr>) = (Vec::new(), Vec::new());
     // The place of each check among those of its operation.
     let mut ranks = Vec::new();
-    for Event { operation, operands, result, compile_time } in events {
+    for Step { operation, operands, result, compile_time } in events {
         let leaves = |routes: [Route; 2]| {
             operands
                 .iter()
@@ -315,7 +316,9 @@ fn suspects(events: &[Event]) -> Vec<Check> {
             }
         }
         let ops: Vec<Op> = match *operation {
-            Operation::Literal(_) | Operation::Builtin(Builtin::Dbg) => Vec::new(),
+            Operation::Literal(_) | Operation::Builtin(Builtin::Dbg) | Operation::Catalogued => {
+                Vec::new()
+            }
             Operation::Negate => vec![Op::Negate],
             Operation::Binary(op) if op.is_comparison() => COMPARISONS.map(Op::Binary).into(),
             Operation::Binary(op) => vec![Op::Binary(op)],

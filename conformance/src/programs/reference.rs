@@ -1,10 +1,16 @@
 //! The reference interpreter, in this process.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use binade_interp::{Event, Options, Outcome, Program, Rejection, Sources, Span, Style, Trap};
+use binade_interp::typed::{Ty, Value};
+use binade_interp::{
+    Datum, Event, Operation, Options, Outcome, Preview, Program, Rejection, Sources, Span, Style,
+    Trap,
+};
+use binade_softfloat::catalogue::Format;
 use binade_spec::File;
 
 use super::implementation::{Blame, Implementation, Job, Observation};
@@ -29,18 +35,62 @@ pub fn compile(files: &[File]) -> Result<Program, Rejection> {
     Program::compile(files[0].name.as_ref(), files[0].text.clone().into_bytes(), &loader(files))
 }
 
+/// A float operation of a program, on Rue's own types.
+pub struct Step {
+    /// What is done.
+    pub operation: Operation,
+    /// To what. For a literal, that is its value.
+    pub operands: Vec<Value>,
+    /// The type of the result.
+    pub result: Ty,
+    /// Whether it is done during compilation.
+    pub compile_time: bool,
+}
+
+impl Step {
+    fn of(event: Event) -> Option<Step> {
+        let ty = |format: Format| Ty::builtin(&format.to_string());
+        let value = |datum: &Datum| match *datum {
+            Datum::Float(ref float) => Some(Value { ty: ty(float.format)?, word: float.bits.0[0] }),
+            Datum::Integer(integer) => {
+                Some(Value { ty: ty(event.call?.format())?, word: integer as u64 })
+            }
+            _ => None,
+        };
+        let result = match (event.results.first(), event.call) {
+            (Some(Datum::Bool(_)), _) => Ty::BOOL,
+            (_, Some(call)) => ty(call.target())?,
+            (_, None) => Ty::UNIT,
+        };
+        let operands = if event.operands.is_empty() { &event.results } else { &event.operands };
+        let operands = operands.iter().map(value).collect::<Option<_>>()?;
+        Some(Step {
+            operation: event.operation,
+            operands,
+            result,
+            compile_time: event.compile_time,
+        })
+    }
+}
+
 /// The float operations that a program does in its first steps.
-pub fn trace(files: &[File]) -> Vec<Event> {
-    let (mut events, options) =
+pub fn trace(files: &[File]) -> Vec<Step> {
+    let (mut steps, options) =
         (Vec::new(), Options { step_limit: Some(100_000), ..Options::default() });
-    Program::trace(
+    // How it ends does not matter here.
+    let _ = Program::trace(
         files[0].name.as_ref(),
         files[0].text.clone().into_bytes(),
         &loader(files),
+        Preview::Off,
         options,
-        &mut |event| events.push(event),
+        &mut std::io::sink(),
+        &mut |event| {
+            steps.extend(Step::of(event));
+            ControlFlow::Continue(())
+        },
     );
-    events
+    steps
 }
 
 fn blame(sources: &Sources, span: Span, clause: &str) -> Option<Blame> {

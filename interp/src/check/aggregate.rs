@@ -125,7 +125,7 @@ impl BodyChecker<'_, '_> {
             };
             let hint = match self.types().kind(ty) {
                 TyKind::Enum { .. } => return self.variant(ty, name, &[], span),
-                _ if ty.as_float().is_some() => Some(
+                _ if ty.is_float() => Some(
                     "a float type has no members: write a literal, or `std.math.inf(T)` or `std.math.nan(T)`",
                 ),
                 _ => ty.as_int().map(

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::catalogue::Wanted;
 use super::function::Request;
 use super::infer::{Class, Inference, Shape, Term};
 use super::module::Module;
-use super::{Checker, Result, Value};
+use super::{Checker, Evaluated, Result, Value};
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{Ast, ExprId, ExprKind, Function, Mode, Name};
@@ -68,6 +69,8 @@ pub struct BodyChecker<'c, 'l> {
     pub nodes: Vec<NodeState>,
     pub locals: Vec<LocalState>,
     pub inference: Inference,
+    /// What each of the body's recipes is to be made of.
+    pub wanted: Vec<Wanted>,
     /// For each name, what it has been bound to, innermost last.
     pub scope: FxHashMap<Rc<str>, Vec<Binding>>,
     bound: Vec<Rc<str>>,
@@ -97,6 +100,7 @@ impl<'c, 'l> BodyChecker<'c, 'l> {
             nodes: Vec::new(),
             locals: Vec::new(),
             inference: Inference::default(),
+            wanted: Vec::new(),
             scope: environment
                 .known
                 .into_iter()
@@ -191,7 +195,7 @@ impl<'c, 'l> BodyChecker<'c, 'l> {
             first = first.min(self.body[child].first);
             writes |= self.body[child].writes;
         });
-        self.body.nodes.push(Node { kind, ty: Ty::NEVER, span, first, writes });
+        self.body.nodes.push(Node { kind, ty: Ty::NEVER, span, first, writes, origin: None });
         self.nodes.push(NodeState { term, phase: self.phase, finished: false });
         id
     }
@@ -203,6 +207,11 @@ impl<'c, 'l> BodyChecker<'c, 'l> {
 
     pub fn push_value(&mut self, value: Value, span: Span) -> NodeId {
         self.push_typed(NodeKind::Constant(value.word), value.ty, span)
+    }
+
+    pub fn make_constant(&mut self, node: NodeId, Evaluated { value, origin }: Evaluated) {
+        let node = &mut self.body.nodes[node.0 as usize];
+        (node.kind, node.origin) = (NodeKind::Constant(value.word), origin);
     }
 
     /// Removes the subtree that was added last.
@@ -284,6 +293,11 @@ impl<'c, 'l> BodyChecker<'c, 'l> {
             ExprKind::Float(digits) => {
                 (Literal::Float { negative, digits: Rc::clone(digits) }, Class::Float)
             }
+            ExprKind::Suffixed(digits, format) => {
+                let literal = Literal::Float { negative, digits: Rc::clone(digits) };
+                let ty = self.checker.types.of_format(*format);
+                return Some(self.push_typed(NodeKind::Literal(literal), ty, span));
+            }
             _ => return None,
         };
         let term = self.open(if self.literals_are_floats { Class::Float } else { class });
@@ -293,7 +307,7 @@ impl<'c, 'l> BodyChecker<'c, 'l> {
     fn expression(&mut self, expression: ExprId, expected: Option<Expected>) -> Result<NodeId> {
         let span = self.ast[expression].span;
         match self.ast[expression].kind {
-            ExprKind::Integer(_) | ExprKind::Float(_) => {
+            ExprKind::Integer(_) | ExprKind::Float(_) | ExprKind::Suffixed(..) => {
                 Ok(self.number(expression, false, span).expect("it is a number"))
             }
             ExprKind::Bool(value) => {
@@ -358,6 +372,7 @@ fn has_only_literals(ast: &Ast, expression: ExprId) -> bool {
         }
         ExprKind::Intrinsic { name, arguments } => {
             super::intrinsic::keeps_float_type(&name.text)
+                && arguments.len() == 1
                 && arguments.iter().all(|argument| only(argument.value))
         }
         _ => false,

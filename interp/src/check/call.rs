@@ -59,13 +59,10 @@ impl BodyChecker<'_, '_> {
         match Ty::builtin(&name.text) {
             Some(_) => error
                 .help("convert with `@intCast`, `@int_to_float`, `@float_to_int` or `@float_cast`"),
-            None if super::intrinsic::exists(&format!("@{name}")) => {
+            None if super::intrinsic::names(self.checker.preview).contains(&format!("@{name}")) => {
                 error.fix(name.span, format!("@{name}"))
             }
-            None => error.suggest(
-                &name.text,
-                self.module.names.keys().map(|name| &**name).chain(["print", "println"]),
-            ),
+            None => error.suggest(&name.text, self.item_names().chain(["print", "println"])),
         }
     }
 
@@ -293,11 +290,11 @@ impl BodyChecker<'_, '_> {
     }
 
     fn argument(&mut self, argument: &Argument, ty: Ty) -> Result<NodeId> {
-        if let TyKind::Slice(element) = *self.types().kind(ty) {
-            return self.slice_argument(argument.value, ty, element);
-        }
-        let node = self.expect_type(argument.value, ty, "3.11:3")?;
-        if argument.mode == Mode::Inout && self.mutable_root(node)?.is_none() {
+        let (node, place) = match *self.types().kind(ty) {
+            TyKind::Slice(element) => self.slice_argument(argument.value, ty, element)?,
+            _ => self.expect_type(argument.value, ty, "3.11:3").map(|node| (node, node))?,
+        };
+        if argument.mode == Mode::Inout && self.mutable_root(place)?.is_none() {
             let error = Diagnostic::new(
                 "E0425",
                 "4.10:5",
@@ -311,8 +308,13 @@ impl BodyChecker<'_, '_> {
         Ok(node)
     }
 
-    /// A slice that is passed on, or a whole array (7.2:1).
-    fn slice_argument(&mut self, value: ExprId, slice: Ty, element: Ty) -> Result<NodeId> {
+    /// A slice that is passed on, or a whole array (7.2:1). Gives the slice, and what it is made of.
+    fn slice_argument(
+        &mut self,
+        value: ExprId,
+        slice: Ty,
+        element: Ty,
+    ) -> Result<(NodeId, NodeId)> {
         let node = self.infer(value)?;
         let (wanted, is_array) = match self.shape(node) {
             Shape::Array(_, length) => {
@@ -322,15 +324,8 @@ impl BodyChecker<'_, '_> {
             _ => (self.known(slice), false),
         };
         self.coerce(node, super::body::Expected { term: wanted, clause: "3.11:3" })?;
-        Ok(if is_array {
-            self.push_typed(
-                NodeKind::Builtin(Builtin::Slice, Rc::new([node])),
-                slice,
-                self.span(node),
-            )
-        } else {
-            node
-        })
+        let whole = NodeKind::Builtin(Builtin::Slice, Rc::new([node]));
+        Ok((if is_array { self.push_typed(whole, slice, self.span(node)) } else { node }, node))
     }
 
     /// 4.10:6

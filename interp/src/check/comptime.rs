@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::body::{BodyChecker, Expected, LocalState, Phase};
 use super::infer::Shape;
-use super::{Failure, Progress, Result, Value};
-use crate::code::Input;
+use super::{Checker, Evaluated, Failure, Progress, Result, Value};
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Machine, Stop};
 use crate::limits;
@@ -45,6 +44,19 @@ fn obstacle_in(kind: &NodeKind, ty: Option<Ty>, types: &Types) -> Option<&'stati
     })
 }
 
+impl Checker<'_> {
+    /// The address of room that lasts, for what stands at `span`.
+    pub fn reserve(&mut self, size: u32, span: Span) -> std::result::Result<u64, Diagnostic> {
+        self.store.reserve(size).ok_or_else(|| {
+            let message = format!(
+                "the constants are too large: the limit is {} bytes in all",
+                limits::MEMORY_BYTES
+            );
+            Diagnostic::new("E9101", "C:5", span, message)
+        })
+    }
+}
+
 impl BodyChecker<'_, '_> {
     /// 6.5:1
     pub fn constant(
@@ -52,10 +64,10 @@ impl BodyChecker<'_, '_> {
         name: &Name,
         written: Option<ExprId>,
         value: ExprId,
-    ) -> Result<Value> {
+    ) -> Result<Evaluated> {
         let Some(written) = written else {
             let node = self.infer(value)?;
-            return self.take_namespace(node)?.ok_or_else(|| {
+            return self.take_namespace(node)?.map(Evaluated::from).ok_or_else(|| {
                 let ty = self.inference.resolve(self.term(node), &mut self.checker.types).ok();
                 let error = Diagnostic::new(
                     "E0475",
@@ -96,7 +108,7 @@ impl BodyChecker<'_, '_> {
 
     /// Evaluates the subtree that was added last, and removes it.
     pub fn take_value(&mut self, node: NodeId, purpose: Purpose) -> Result<Value> {
-        self.evaluate(node, purpose).inspect(|_| self.discard(node))
+        self.evaluate(node, purpose).map(|known| known.value).inspect(|_| self.discard(node))
     }
 
     /// The value of a condition or a scrutinee, if only the branch that it chooses is checked (4.14:9).
@@ -106,10 +118,14 @@ impl BodyChecker<'_, '_> {
 
     /// The value of `node`, unless that is left for run time to find, or to trap on.
     pub fn try_evaluate(&mut self, node: NodeId) -> Result<Option<Value>> {
-        Ok(if self.obstacle(node)?.is_some() { None } else { self.run(node)?.ok() })
+        Ok(if self.obstacle(node)?.is_some() {
+            None
+        } else {
+            self.run(node)?.ok().map(|known| known.value)
+        })
     }
 
-    pub fn evaluate(&mut self, node: NodeId, purpose: Purpose) -> Result<Value> {
+    pub fn evaluate(&mut self, node: NodeId, purpose: Purpose) -> Result<Evaluated> {
         let Some(Obstacle { span, what, in_callee }) = self.obstacle(node)? else {
             return Ok(self.run(node)??);
         };
@@ -168,7 +184,7 @@ impl BodyChecker<'_, '_> {
             if let Some(obstacle) = limits::with_stack(|| self.obstacle(value))? {
                 return Ok(Some(obstacle));
             }
-            self.locals[local.0 as usize].known = Some(self.run(value)??.word);
+            self.locals[local.0 as usize].known = Some(self.run(value)??.value.word);
         }
         calls
             .into_iter()
@@ -209,11 +225,14 @@ impl BodyChecker<'_, '_> {
     }
 
     /// Runs a subtree that has no obstacle. The inner error is a trap or a limit.
-    fn run(&mut self, root: NodeId) -> Result<std::result::Result<Value, Diagnostic>> {
+    fn run(&mut self, root: NodeId) -> Result<std::result::Result<Evaluated, Diagnostic>> {
         self.finish(root)?;
         let (ty, span) = (self.body[root].ty, self.span(root));
         if let NodeKind::Constant(word) = self.body[root].kind {
-            return Ok(Ok(Value { ty, word }));
+            return Ok(Ok(Evaluated {
+                value: Value { ty, word },
+                origin: self.body[root].origin.clone(),
+            }));
         }
         let mut known: Vec<(LocalId, u64)> = self
             .free_variables(root)
@@ -224,24 +243,10 @@ impl BodyChecker<'_, '_> {
         known.iter().try_for_each(|&(local, _)| self.resolve_variable(local))?;
 
         let checker = &mut *self.checker;
-        let input =
-            Input { sources: &checker.sources, types: &checker.types, bodies: &checker.bodies };
-        let entry = checker.code.compile_expression(input, &self.body, root, &known)?;
+        let (code, input) = checker.generator();
+        let entry = code.compile_expression(input, &self.body, root, &known)?;
         let in_memory = checker.types.is_aggregate(ty);
-        let address = checker
-            .store
-            .reserve(if in_memory { checker.types.size(ty) } else { 0 })
-            .ok_or_else(|| {
-                Diagnostic::new(
-                    "E9101",
-                    "C:5",
-                    span,
-                    format!(
-                        "the constants are too large: the limit is {} bytes in all",
-                        limits::MEMORY_BYTES
-                    ),
-                )
-            })?;
+        let address = checker.reserve(if in_memory { checker.types.size(ty) } else { 0 }, span)?;
         let mut no_output = std::io::sink();
         let mut machine = Machine::new(
             &checker.code,
@@ -251,17 +256,13 @@ impl BodyChecker<'_, '_> {
             entry,
             address,
         );
-        Ok(match machine.evaluate(checker.observer.as_mut().map(|observer| &mut **observer as _)) {
-            Ok(word) => Ok(Value {
-                ty,
-                word: if in_memory {
-                    address
-                } else if checker.types.size(ty) == 0 {
-                    0
-                } else {
-                    word
-                },
-            }),
+        Ok(match machine.evaluate() {
+            Ok(_) if in_memory => Ok(Value { ty, word: address }.into()),
+            Ok(_) if checker.types.size(ty) == 0 => Ok(Value { ty, word: 0 }.into()),
+            Ok(word) => {
+                let origin = checker.store.tracer.returned.take().filter(|_| ty.is_float());
+                Ok(Evaluated { value: Value { ty, word }, origin })
+            }
             Err(Stop::Trap(trap, _)) => {
                 let cause = trap.message().trim_start_matches("error: ");
                 let error = Diagnostic::new(

@@ -1,16 +1,16 @@
 //! The end of inference: each node gets its type, each literal its value, and the rules that depend
 //! on final types are checked.
 
+use super::Result;
 use super::body::BodyChecker;
 use super::comptime::Purpose;
 use super::infer::{Class, Term, Unresolved};
 use super::intrinsic::shared_type_clause;
-use super::operator::{cannot_negate, operand_clause};
-use super::{Failure, Result, Value};
-use crate::diagnostic::{Diagnostic, abbreviate};
-use crate::eval::{Event, Operation, round_literal};
+use super::literal::integer_word;
+use super::operator::operand_clause;
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::typed::{IntTy, Literal, LocalId, NodeId, NodeKind, Pattern, Ty};
+use crate::typed::{LocalId, NodeId, NodeKind, Pattern, Ty};
 
 impl BodyChecker<'_, '_> {
     /// Finishes the subtree of `root`. Whatever is still open in it takes its default.
@@ -38,7 +38,7 @@ impl BodyChecker<'_, '_> {
         self.share_type(operands, self.span(node), clause, true).map(drop)
     }
 
-    fn resolve(&mut self, term: Term, span: Span) -> Result<Ty> {
+    pub fn resolve(&mut self, term: Term, span: Span) -> Result<Ty> {
         self.inference.resolve(term, &mut self.checker.types).map_err(|unresolved| match unresolved
         {
             Unresolved::TooBig(error) => error.at(span),
@@ -77,12 +77,12 @@ impl BodyChecker<'_, '_> {
         self.body.nodes[index].ty = ty;
         match self.body[node].kind.clone() {
             NodeKind::Literal(literal) => {
-                self.body.nodes[index].kind =
-                    NodeKind::Constant(self.literal_word(&literal, ty, span)?)
+                let known = self.literal_value(&literal, ty, span)?;
+                self.make_constant(node, known);
             }
             NodeKind::Comptime(block) => {
-                self.body.nodes[index].kind =
-                    NodeKind::Constant(self.evaluate(block, Purpose::Block)?.word);
+                let known = self.evaluate(block, Purpose::Block)?;
+                self.make_constant(node, known);
             }
             NodeKind::Unary(op, operand) => self.check_unary(op, operand, span, phase)?,
             NodeKind::Binary(op, left, right) | NodeKind::Assign(left, Some(op), right) => {
@@ -112,54 +112,7 @@ impl BodyChecker<'_, '_> {
             }
             _ => {}
         }
-        Ok(())
-    }
-
-    fn literal_word(&mut self, literal: &Literal, ty: Ty, span: Span) -> Result<u64> {
-        let (negative, digits) = match (literal, ty.as_int()) {
-            (&Literal::Integer { negative, magnitude }, Some(int)) => {
-                return integer_word(
-                    int,
-                    negative,
-                    if negative { -i128::from(magnitude) } else { magnitude.into() },
-                    span,
-                );
-            }
-            // 3.12:11
-            (Literal::Integer { negative, magnitude }, None) => {
-                (*negative, magnitude.to_string().into())
-            }
-            (Literal::Float { negative, digits }, _) => (*negative, digits.clone()),
-        };
-        let float = ty.as_float().expect("a number that is no integer is a float");
-        let word = round_literal(float, negative, &digits);
-        if let (Some(observer), Some(word)) = (&mut self.checker.observer, word) {
-            let operation =
-                Operation::Literal(format!("{}{digits}", if negative { "-" } else { "" }));
-            observer(Event {
-                operation,
-                operands: vec![Value { ty, word }],
-                result: ty,
-                compile_time: true,
-            });
-        }
-        word.ok_or_else(|| {
-            let message = format!(
-                "type mismatch: expected finite {} literal, found {}",
-                float.name(),
-                abbreviate(self.text(span))
-            );
-            let fits_wider = round_literal(crate::typed::FloatTy::F64, negative, &digits).is_some();
-            let help = if fits_wider {
-                "an f64 can hold it"
-            } else {
-                "for an infinity, write `std.math.inf(f64)`"
-            };
-            Diagnostic::new("E0206", "3.12:10", span, message)
-                .saying("this rounds to infinity")
-                .help(help)
-                .into()
-        })
+        self.check_applies(node)
     }
 
     /// 4.11:3
@@ -185,20 +138,4 @@ impl BodyChecker<'_, '_> {
         );
         Err(Diagnostic::new("E0902", "4.11:3", self.span(index), message).into())
     }
-}
-
-/// 3.1:4
-fn integer_word(ty: IntTy, negated: bool, value: i128, span: Span) -> Result<u64> {
-    if negated && !ty.is_signed() {
-        return Err(cannot_negate(ty.name(), span).into());
-    }
-    ty.word(value).ok_or_else(|| {
-        let error = Diagnostic::new(
-            "E0800",
-            "3.1:4",
-            span,
-            format!("literal {value} is out of range for type {}", ty.name()),
-        );
-        Failure::from(error.help(format!("the range is {} to {}", ty.min(), ty.max())))
-    })
 }

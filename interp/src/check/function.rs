@@ -9,6 +9,7 @@ use super::{Checker, Failure, Progress, Result, Value, moves};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
+use crate::syntax::NEEDS_PREVIEW;
 use crate::syntax::ast::{Ast, ExprId, ExprKind, Function, Mode, Parameter};
 use crate::typed::{Body, InstanceId, Ty};
 
@@ -236,14 +237,15 @@ fn depends_on_parameter(ast: &Ast, written: ExprId, function: &Function) -> bool
 impl BodyChecker<'_, '_> {
     pub(super) fn parameter_type(&mut self, parameter: &Parameter) -> Result<Ty> {
         let span = self.ast[parameter.ty].span;
-        match (&self.ast[parameter.ty].kind, parameter.mode) {
-            // 7.2:1
-            (&ExprKind::SliceType(element), Mode::Borrow) => {
+        let ast = self.ast;
+        match (&ast[parameter.ty].kind, parameter.mode) {
+            (ExprKind::SliceType(_), Mode::Inout) if !self.may_use_preview(span) => {
+                Err(Diagnostic::unsupported(span, "`inout` slices").help(NEEDS_PREVIEW).into())
+            }
+            // 7.2:1, 20.6:1
+            (&ExprKind::SliceType(element), Mode::Borrow | Mode::Inout) => {
                 let element = self.run_time_type(element)?;
                 self.checker.types.sequence(element, None).map_err(|error| error.at(span))
-            }
-            (ExprKind::SliceType(_), Mode::Inout) => {
-                Err(Diagnostic::unsupported(span, "`inout` slices").into())
             }
             (_, Mode::Comptime) => self.written_type(parameter.ty),
             _ => self.run_time_type(parameter.ty),

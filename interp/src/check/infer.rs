@@ -32,7 +32,7 @@ pub enum Shape {
 
 impl Shape {
     pub fn is_float(self) -> bool {
-        matches!(self, Shape::Open(Class::Float) | Shape::Known(Ty::F32 | Ty::F64))
+        self == Shape::Open(Class::Float) || matches!(self, Shape::Known(ty) if ty.is_float())
     }
 
     pub fn is_integer(self) -> bool {

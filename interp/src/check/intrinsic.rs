@@ -8,9 +8,11 @@ use super::infer::Class;
 use super::name::IMPORT_STD;
 use super::{Failure, Result, Value, count};
 use crate::diagnostic::Diagnostic;
+use crate::program::Preview;
 use crate::source::Span;
+use crate::syntax::NEEDS_PREVIEW;
 use crate::syntax::ast::{Argument, BinaryOp, ExprKind, Mode, Name};
-use crate::typed::{Builtin, NodeId, NodeKind, Ty};
+use crate::typed::{Builtin, Helper, IntTy, NodeId, NodeKind, Provided, Ty};
 
 #[derive(Clone, Copy)]
 enum Intrinsic {
@@ -23,6 +25,7 @@ enum Intrinsic {
     IntMin,
     /// The type `StrBuf`.
     StrBuf,
+    Provided(Provided),
 }
 
 use Intrinsic::Operation;
@@ -56,10 +59,17 @@ const INTRINSICS: [(&str, Intrinsic); 25] = [
 ];
 
 /// What the standard library cannot write in Rue. Other files do not have these.
-const LIBRARY_INTRINSICS: [(&str, Intrinsic); 3] = [
-    ("@remainder", Operation(Builtin::Remainder, 2, 2)),
+const LIBRARY_INTRINSICS: [(&str, Intrinsic); 10] = [
+    ("@fmod", Operation(Builtin::Remainder, 2, 2)),
     ("@exit", Operation(Builtin::Exit, 1, 1)),
     ("@strbuf", Intrinsic::StrBuf),
+    ("@ordering_type", Intrinsic::Provided(Provided::Ordering)),
+    ("@class_type", Intrinsic::Provided(Provided::Class)),
+    ("@flags_type", Intrinsic::Provided(Provided::Flags)),
+    ("@byte", Operation(Builtin::Helper(Helper::Byte), 2, 2)),
+    ("@text", Operation(Builtin::Helper(Helper::Text), 2, 2)),
+    ("@debug32", Operation(Builtin::Helper(Helper::Debug32), 1, 1)),
+    ("@parse32", Operation(Builtin::Helper(Helper::Parse32), 1, 1)),
 ];
 
 /// How the names of Rue's other intrinsics start (E:2).
@@ -70,8 +80,26 @@ fn find(name: &str, in_std: bool) -> Option<Intrinsic> {
     known.find(|entry| entry.0 == name).map(|entry| entry.1)
 }
 
-pub fn exists(name: &str) -> bool {
-    find(name, false).is_some()
+/// The intrinsics that the program's own files have.
+pub fn names(preview: Preview) -> Vec<String> {
+    let previewed = super::preview::intrinsic_names().filter(|_| preview != Preview::Off);
+    INTRINSICS.iter().map(|entry| entry.0.to_owned()).chain(previewed).collect()
+}
+
+/// 4.13:3
+pub fn check_arity(
+    name: &Name,
+    (least, most): (usize, usize),
+    found: usize,
+    span: Span,
+) -> Result<()> {
+    if (least..=most).contains(&found) {
+        return Ok(());
+    }
+    let or_fewer = if least < most { format!("{least} or ") } else { String::new() };
+    let message =
+        format!("intrinsic '{name}' expects {or_fewer}{}, found {found}", count(most, "argument"));
+    Err(Diagnostic::new("E0701", "4.13:3", span, message).into())
 }
 
 /// Whether `name` is one of the five of 3.12:34.
@@ -87,21 +115,20 @@ pub fn keeps_float_type(name: &str) -> bool {
 
 impl BodyChecker<'_, '_> {
     pub fn intrinsic(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Result<NodeId> {
-        let intrinsic = find(&name.text, self.module.path.in_std).ok_or_else(|| unknown(name))?;
-        let (least, most) = match intrinsic {
-            Operation(_, least, most) => (least, most),
-            Intrinsic::StrBuf => (0, 0),
+        let intrinsic = find(&name.text, self.module.path.in_std);
+        let arity = match intrinsic {
+            Some(Operation(_, least, most)) => (least, most),
+            Some(Intrinsic::StrBuf | Intrinsic::Provided(_)) => (0, 0),
             _ => (1, 1),
         };
-        if !(least..=most).contains(&arguments.len()) {
-            let or_fewer = if least < most { format!("{least} or ") } else { String::new() };
-            let message = format!(
-                "intrinsic '{name}' expects {or_fewer}{}, found {}",
-                count(most, "argument"),
-                arguments.len()
-            );
-            return Err(Diagnostic::new("E0701", "4.13:3", span, message).into());
+        // A name that Rue has is the preview's only with more arguments than Rue's takes (20.4:1).
+        if (intrinsic.is_none() || arguments.len() > arity.1)
+            && let Some(node) = self.preview_intrinsic(name, arguments, span)?
+        {
+            return Ok(node);
         }
+        let intrinsic = intrinsic.ok_or_else(|| unknown(name, self.checker.preview))?;
+        check_arity(name, arity, arguments.len(), span)?;
         arguments.iter().try_for_each(|argument| self.check_mode(argument, Mode::Value))?;
         let value = match intrinsic {
             Operation(builtin, ..) => return self.operation_intrinsic(builtin, arguments, span),
@@ -115,11 +142,9 @@ impl BodyChecker<'_, '_> {
                         None,
                     ));
                 };
-                Value {
-                    ty: Ty::MODULE,
-                    word: self.checker.import(self.module, path, arguments[0].span)?.0 as u64,
-                }
+                self.checker.import(self.module, path, arguments[0].span)?.value()
             }
+            Intrinsic::Provided(which) => Value::of_type(self.checker.types.provided(which)),
             Intrinsic::StrBuf => Value::of_type(Ty::STRBUF),
             Intrinsic::SizeOf | Intrinsic::AlignOf => {
                 let ty = self.type_argument(&arguments[0], span)?;
@@ -150,7 +175,7 @@ impl BodyChecker<'_, '_> {
         Ok(self.push_value(value, span))
     }
 
-    fn type_argument(&mut self, argument: &Argument, call: Span) -> Result<Ty> {
+    pub fn type_argument(&mut self, argument: &Argument, call: Span) -> Result<Ty> {
         let is_variable = matches!(&self.ast[argument.value].kind, ExprKind::Name(name) if self.is_variable(name) && Ty::builtin(&name.text).is_none());
         if is_variable || !super::body::is_written_type(&self.ast[argument.value].kind) {
             let node = self.infer(argument.value)?;
@@ -189,7 +214,11 @@ impl BodyChecker<'_, '_> {
             _ => operands.first().map(|&first| self.term(first)),
         };
         let term = match builtin {
-            Builtin::ToString => self.known(Ty::STRBUF),
+            Builtin::ToString | Builtin::Helper(Helper::Text | Helper::Debug32) => {
+                self.known(Ty::STRBUF)
+            }
+            Builtin::Helper(Helper::Byte) => self.known(Ty::int(IntTy::U8)),
+            Builtin::Helper(Helper::Parse32) => self.known(Ty::I64),
             Builtin::TotalCmp => self.known(Ty::I32),
             Builtin::Panic | Builtin::Exit => self.known(Ty::NEVER),
             Builtin::Dbg | Builtin::Assert | Builtin::AssertCompare(_) => self.known(Ty::UNIT),
@@ -212,7 +241,8 @@ impl BodyChecker<'_, '_> {
         let (span, result) = (self.span(node), self.body[node].ty);
         for (index, &operand) in operands.iter().enumerate() {
             let ty = self.body[operand].ty;
-            let (is_int, is_float) = (ty.as_int().is_some(), ty.as_float().is_some());
+            let (is_int, is_float) = (ty.as_int().is_some(), ty.is_float());
+            let has_format = self.types().format(ty).is_some();
             let (allowed, clause, wanted) = match builtin {
                 _ if ty == Ty::NEVER => continue,
                 Builtin::AssertCompare(op) => {
@@ -225,11 +255,11 @@ impl BodyChecker<'_, '_> {
                     "a string as its message",
                 ),
                 Builtin::Dbg => (
-                    ty.is_number() || ty.is_string() || ty == Ty::BOOL,
+                    has_format || ty.is_string() || ty == Ty::BOOL,
                     "4.13:4",
                     "an integer, a float, a bool or a string",
                 ),
-                Builtin::ToString => (ty.is_number(), "4.13:4", "an integer or a float"),
+                Builtin::ToString => (has_format, "4.13:4", "an integer or a float"),
                 Builtin::IntCast | Builtin::BitCast | Builtin::Wrapping(_) => {
                     (is_int, "4.13:4", "an integer")
                 }
@@ -277,7 +307,7 @@ impl BodyChecker<'_, '_> {
     }
 
     /// The intrinsic called at `call` does not take the argument at `span`.
-    fn expects(
+    pub fn expects(
         &self,
         call: Span,
         clause: &'static str,
@@ -312,10 +342,14 @@ pub fn shared_type_clause(builtin: Builtin) -> Option<&'static str> {
     }
 }
 
-fn unknown(name: &Name) -> Diagnostic {
+fn unknown(name: &Name, preview: Preview) -> Diagnostic {
     if OUTSIDE_THE_CORE.split(' ').any(|start| name.text.starts_with(start)) {
         return Diagnostic::unsupported(name.span, format!("the intrinsic `{name}`"));
     }
-    Diagnostic::new("E0700", "4.13:2", name.span, format!("unknown intrinsic '{name}'"))
-        .suggest(&name.text, INTRINSICS.map(|entry| entry.0))
+    let error =
+        Diagnostic::new("E0700", "4.13:2", name.span, format!("unknown intrinsic '{name}'"));
+    if super::preview::is_intrinsic(&name.text) {
+        return error.help(NEEDS_PREVIEW);
+    }
+    error.suggest(&name.text, names(preview).iter().map(String::as_str))
 }

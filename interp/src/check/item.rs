@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::{BodyChecker, Environment, Phase};
 use super::module::{Module, ModuleId};
-use super::{Checker, Failure, Progress, Result, Value};
+use super::{Checker, Evaluated, Failure, Progress, Result, Value};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
@@ -52,10 +52,13 @@ impl Checker<'_> {
     /// Checks each item of one of the program's own files, used or not.
     pub(super) fn all_items(&mut self, id: ModuleId) {
         let module = Rc::clone(&self.modules[id.0]);
-        for (index, item) in module.ast.items.iter().enumerate().filter(|_| !module.path.in_std) {
+        let mut indices = Vec::from_iter(module.names.values().filter(|_| !module.path.in_std));
+        indices.sort_unstable();
+        for &index in indices {
+            let item = &module.ast.items[index];
             let mut functions = Vec::from_iter(module.functions.get(&index).copied());
             if functions.is_empty()
-                && let Ok(value) = self.item_value(&module, index, item.name.span)
+                && let Ok(Evaluated { value, .. }) = self.item_value(&module, index, item.name.span)
                 && let (ItemKind::Struct { functions: declared, .. }, Some(ty)) =
                     (&item.kind, value.as_type())
             {
@@ -76,16 +79,16 @@ impl Checker<'_> {
         module: &Module,
         index: usize,
         span: Span,
-    ) -> Result<Value> {
+    ) -> Result<Evaluated> {
         let item = &module.ast.items[index];
         let outcome = match self.item_values.get(&(module.id, index)) {
             Some(Progress::Underway) => return Err(cycle(item, span).into()),
-            Some(&outcome) => outcome,
+            Some(outcome) => outcome.clone(),
             None => {
                 self.item_values.insert((module.id, index), Progress::Underway);
                 let value = limits::with_stack(|| self.check_item(module, item));
                 let outcome = self.report(value).map_or(Progress::Failed, Progress::Done);
-                self.item_values.insert((module.id, index), outcome);
+                self.item_values.insert((module.id, index), outcome.clone());
                 outcome
             }
         };
@@ -95,16 +98,17 @@ impl Checker<'_> {
         }
     }
 
-    fn check_item(&mut self, module: &Module, item: &Item) -> Result<Value> {
+    fn check_item(&mut self, module: &Module, item: &Item) -> Result<Evaluated> {
         let mut checker = BodyChecker::new(self, module, Environment::default(), Phase::Constant);
         match &item.kind {
             ItemKind::Constant { ty, value } => checker.constant(&item.name, *ty, *value),
             ItemKind::Struct { copy, fields, functions } => {
                 let ty = checker.struct_type(&item.name, *copy, fields)?;
-                self.add_struct_functions(module.id, ty, functions).map(|()| Value::of_type(ty))
+                self.add_struct_functions(module.id, ty, functions)
+                    .map(|()| Value::of_type(ty).into())
             }
             ItemKind::Enum { variants } => {
-                checker.enum_type(&item.name, variants).map(Value::of_type)
+                checker.enum_type(&item.name, variants).map(|ty| Value::of_type(ty).into())
             }
             ItemKind::Function(_) => unreachable!("a function is not a value"),
         }

@@ -7,14 +7,18 @@
 mod aggregate;
 mod body;
 mod call;
+mod catalogue;
 mod comptime;
 mod control;
+mod entry;
 mod exhaustive;
 mod finish;
 mod function;
 mod infer;
 mod intrinsic;
 mod item;
+mod literal;
+mod members;
 mod mismatch;
 mod module;
 mod moves;
@@ -22,22 +26,24 @@ mod name;
 mod operator;
 mod pattern;
 mod place;
+mod preview;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+pub use entry::{Checked, Checkpoint, Kept};
 use function::{FunctionId, Instance, Template};
 use module::{Module, ModuleId, ModulePath};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Code, FrameTooBig, Input};
 use crate::diagnostic::{Diagnostic, Rejection};
-use crate::eval::{Observer, Store};
+use crate::eval::Store;
 use crate::limits;
-use crate::program::Program;
+use crate::program::{Preview, Program};
 use crate::source::{Loader, Sources, Span};
 use crate::syntax::ast::ItemKind;
-use crate::typed::{Body, InstanceId, TooBig, Ty, Types, Value};
+use crate::typed::{Body, InstanceId, Origin, TooBig, Ty, Types, Value};
 
 /// Why something could not be checked.
 enum Failure {
@@ -99,23 +105,42 @@ enum Progress<T> {
     Failed,
 }
 
-struct Checker<'l> {
+/// A compile-time value, with its origin if it is a float that was traced and fits a word.
+#[derive(Clone)]
+struct Evaluated {
+    value: Value,
+    origin: Option<Origin>,
+}
+
+impl From<Value> for Evaluated {
+    fn from(value: Value) -> Evaluated {
+        Evaluated { value, origin: None }
+    }
+}
+
+pub struct Checker<'l> {
     loader: &'l dyn Loader,
-    observer: Option<Observer<'l>>,
+    pub preview: Preview,
+    /// The first use of the preview, in the newest of the program's own files that has one.
+    beyond_rue: Option<Span>,
+    /// Whether the code may be traced, or run in a behaviour that is not a target's.
+    traceable: bool,
     /// The root file's folder, which imports may not leave.
     root_folder: PathBuf,
-    sources: Sources,
+    pub sources: Sources,
     errors: Vec<Diagnostic>,
-    types: Types,
-    code: Code,
-    store: Store,
+    pub types: Types,
+    pub code: Code,
+    pub store: Store,
     string_literals: FxHashMap<Rc<str>, u64>,
 
     modules: Vec<Rc<Module>>,
     /// `None` for a file with an error.
     module_ids: FxHashMap<ModulePath, Option<ModuleId>>,
     /// The value of each constant, struct and enum, by its module and its index there.
-    item_values: FxHashMap<(ModuleId, usize), Progress<Value>>,
+    item_values: FxHashMap<(ModuleId, usize), Progress<Evaluated>>,
+    /// The items of a session's entries, by name.
+    entry_items: FxHashMap<Rc<str>, (ModuleId, usize)>,
     functions: Vec<Template>,
     /// The functions that each struct declares.
     struct_functions: FxHashMap<Ty, FxHashMap<Rc<str>, FunctionId>>,
@@ -127,33 +152,18 @@ struct Checker<'l> {
     unchecked: Vec<InstanceId>,
 }
 
-/// Checks and compiles the program whose root file is at `path` and holds `bytes`.
-pub fn program<'l>(
+/// Checks and compiles the program whose root file is at `path` and holds `bytes`. If it is `traced`,
+/// the events so far wait in its store.
+pub fn program(
     path: &Path,
     bytes: Vec<u8>,
-    loader: &'l dyn Loader,
-    observer: Option<Observer<'l>>,
+    loader: &dyn Loader,
+    preview: Preview,
+    traced: bool,
 ) -> std::result::Result<Program, Rejection> {
-    let mut checker = Checker {
-        loader,
-        observer,
-        root_folder: path.parent().unwrap_or(path).to_owned(),
-        sources: Sources::default(),
-        errors: Vec::new(),
-        types: Types::default(),
-        code: Code::default(),
-        store: Store::default(),
-        string_literals: FxHashMap::default(),
-        modules: Vec::new(),
-        module_ids: FxHashMap::default(),
-        item_values: FxHashMap::default(),
-        functions: Vec::new(),
-        struct_functions: FxHashMap::default(),
-        instances: Vec::new(),
-        instance_ids: FxHashMap::default(),
-        bodies: Vec::new(),
-        unchecked: Vec::new(),
-    };
+    let root_folder = path.parent().unwrap_or(path).to_owned();
+    let mut checker = Checker { root_folder, preview, ..Checker::new(loader, traced) };
+    checker.store.tracer.allow(if traced { u64::MAX } else { 0 });
     let root = ModulePath { in_std: false, relative: path.file_name().unwrap_or_default().into() };
     let compiled = checker.add_module(root, bytes).and_then(|root| checker.whole_program(root));
     match checker.report(compiled) {
@@ -161,17 +171,53 @@ pub fn program<'l>(
             let Checker { sources, types, code, store, bodies, .. } = checker;
             Ok(Program { sources, types, code, store, entry, bodies, main })
         }
-        None => {
-            // A mistake in a generic function is found once for each specialisation.
-            checker.errors.sort_by_key(Diagnostic::span);
-            checker.errors.dedup_by_key(|error| error.span());
-            checker.errors.truncate(limits::ERRORS);
-            Err(Rejection { sources: checker.sources, errors: checker.errors })
-        }
+        None => Err(Rejection { errors: checker.take_errors(), sources: checker.sources }),
     }
 }
 
-impl Checker<'_> {
+impl<'l> Checker<'l> {
+    pub fn new(loader: &'l dyn Loader, traceable: bool) -> Self {
+        Checker {
+            loader,
+            preview: Preview::Off,
+            beyond_rue: None,
+            traceable,
+            root_folder: PathBuf::new(),
+            sources: Sources::default(),
+            errors: Vec::new(),
+            types: Types::default(),
+            code: Code::default(),
+            store: Store::default(),
+            string_literals: FxHashMap::default(),
+            modules: Vec::new(),
+            module_ids: FxHashMap::default(),
+            item_values: FxHashMap::default(),
+            entry_items: FxHashMap::default(),
+            functions: Vec::new(),
+            struct_functions: FxHashMap::default(),
+            instances: Vec::new(),
+            instance_ids: FxHashMap::default(),
+            bodies: Vec::new(),
+            unchecked: Vec::new(),
+        }
+    }
+
+    /// The errors so far, in the order of the source.
+    fn take_errors(&mut self) -> Vec<Diagnostic> {
+        let mut errors = std::mem::take(&mut self.errors);
+        // A mistake in a generic function is found once for each specialisation.
+        errors.sort_by_key(Diagnostic::span);
+        errors.dedup_by_key(|error| error.span());
+        errors.truncate(limits::ERRORS);
+        errors
+    }
+
+    /// The code, and what its generator reads.
+    fn generator(&mut self) -> (&mut Code, Input<'_>) {
+        let Checker { code, sources, types, bodies, traceable, .. } = self;
+        (code, Input { sources, types, bodies, traceable: *traceable })
+    }
+
     /// Records the error of `result`, if it is new.
     fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         match result {
@@ -187,7 +233,14 @@ impl Checker<'_> {
     fn whole_program(&mut self, root: ModuleId) -> Result<(u32, InstanceId)> {
         let main = self.main(root);
         let main = self.report(main);
-        let mut next_module = 0;
+        self.check_the_rest(0);
+        let main = main.filter(|_| self.errors.is_empty()).ok_or(Failure::Reported)?;
+        let (code, input) = self.generator();
+        Ok((code.compile_function(input, main)?, main))
+    }
+
+    /// Checks the bodies that wait, and each item of the files from `next_module` on.
+    fn check_the_rest(&mut self, mut next_module: usize) {
         while self.errors.len() < limits::ERRORS {
             if let Some(instance) = self.unchecked.pop() {
                 self.body(instance);
@@ -198,9 +251,6 @@ impl Checker<'_> {
                 break;
             }
         }
-        let main = main.filter(|_| self.errors.is_empty()).ok_or(Failure::Reported)?;
-        let input = Input { sources: &self.sources, types: &self.types, bodies: &self.bodies };
-        Ok((self.code.compile_function(input, main)?, main))
     }
 
     fn main(&mut self, root: ModuleId) -> Result<InstanceId> {

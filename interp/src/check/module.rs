@@ -1,5 +1,7 @@
 //! Modules: loading a file, and finding the file that an import names (chapter 10).
 
+use std::io;
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
@@ -10,15 +12,22 @@ use super::function::FunctionId;
 use super::item::first_repeat;
 use super::{Checker, Failure, Result};
 use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::program::Preview;
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::ast::{Ast, Item, ItemKind};
-use crate::typed::Ty;
+use crate::typed::{Ty, Value, format_named};
 use crate::{limits, syntax};
 
 static STD: Dir = include_dir!("$CARGO_MANIFEST_DIR/std");
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ModuleId(pub usize);
+
+impl ModuleId {
+    pub fn value(self) -> Value {
+        Value { ty: Ty::MODULE, word: self.0 as u64 }
+    }
+}
 
 /// A file's path within the root file's folder, or within the standard library.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,7 +40,9 @@ pub struct Module {
     pub id: ModuleId,
     pub path: ModulePath,
     pub file: FileId,
-    pub ast: Ast,
+    pub ast: Rc<Ast>,
+    /// Whether it is an entry of a session, whose names mean the latest items of any entry.
+    pub is_entry: bool,
     /// The index of the item with each name.
     pub names: FxHashMap<Rc<str>, usize>,
     /// The function that the item with each index declares.
@@ -54,22 +65,41 @@ impl Checker<'_> {
     pub(super) fn add_module(&mut self, path: ModulePath, bytes: Vec<u8>) -> Result<ModuleId> {
         self.module_ids.insert(path.clone(), None);
         let file = self.add_source(&path, &bytes)?;
-        let ast = syntax::parse(file, &self.sources[file].text)?;
-        check_item_names(&ast)?;
+        let ast = syntax::parse(file, &self.sources[file].text, self.preview)?;
+        self.check_syntax_tree(&ast)?;
+        let indices = 0..ast.items.len();
+        let id = self.add_items(path.clone(), file, (Rc::new(ast), indices), false);
+        self.module_ids.insert(path, Some(id));
+        Ok(id)
+    }
+
+    /// Checks the names of a file's items, and notes its use of the preview.
+    pub(super) fn check_syntax_tree(&mut self, ast: &Ast) -> Result<()> {
+        ast.beyond_rue.into_iter().for_each(|span| self.note_preview(span));
+        check_item_names(ast, self.preview)
+    }
+
+    /// Makes a module of the items of `ast` that have these indices.
+    pub(super) fn add_items(
+        &mut self,
+        path: ModulePath,
+        file: FileId,
+        (ast, indices): (Rc<Ast>, Range<usize>),
+        is_entry: bool,
+    ) -> ModuleId {
         let id = ModuleId(self.modules.len());
-        let names = ast.items.iter().map(|item| Rc::clone(&item.name.text)).zip(0..).collect();
-        let mut functions = FxHashMap::default();
-        for (index, item) in ast.items.iter().enumerate() {
+        let (mut names, mut functions) = (FxHashMap::default(), FxHashMap::default());
+        for (item, index) in ast.items[indices.clone()].iter().zip(indices) {
+            names.insert(Rc::clone(&item.name.text), index);
             if let ItemKind::Function(function) = &item.kind {
                 functions.insert(index, self.add_function(id, function, None));
             }
         }
-        self.module_ids.insert(path.clone(), Some(id));
-        self.modules.push(Rc::new(Module { id, path, file, ast, names, functions }));
-        Ok(id)
+        self.modules.push(Rc::new(Module { id, path, file, ast, is_entry, names, functions }));
+        id
     }
 
-    fn add_source(&mut self, path: &ModulePath, bytes: &[u8]) -> Result<FileId> {
+    pub(super) fn add_source(&mut self, path: &ModulePath, bytes: &[u8]) -> Result<FileId> {
         let shown =
             if path.in_std { Path::new("std") } else { &self.root_folder }.join(&path.relative);
         let too_long = bytes.len() > limits::SOURCE_BYTES;
@@ -99,26 +129,35 @@ impl Checker<'_> {
                 format!("cannot find module \"{}\": {why}", abbreviate(written)),
             )
         };
-        let path = if written == "std" {
-            ModulePath { in_std: true, relative: "std.rue".into() }
-        } else {
-            let relative = beside(&from.path.relative, written)
-                .ok_or_else(|| missing(&"it is outside the root file's folder"))?;
-            if relative.extension().is_none() {
-                let error = Diagnostic::unsupported(span, "directory modules");
-                return Err(error.help("to import a file, give its name with `.rue`").into());
-            }
-            ModulePath { in_std: from.path.in_std, relative }
-        };
+        if written == "std" {
+            return self.standard_library();
+        }
+        let relative = beside(&from.path.relative, written)
+            .ok_or_else(|| missing(&"it is outside the root file's folder"))?;
+        if relative.extension().is_none() {
+            let error = Diagnostic::unsupported(span, "directory modules");
+            return Err(error.help("to import a file, give its name with `.rue`").into());
+        }
+        let path = ModulePath { in_std: from.path.in_std, relative };
+        self.load(path, |error| missing(&error).into())
+    }
+
+    pub(super) fn standard_library(&mut self) -> Result<ModuleId> {
+        let path = ModulePath { in_std: true, relative: "std.rue".into() };
+        self.load(path, |_| unreachable!("the library is embedded"))
+    }
+
+    fn load(
+        &mut self,
+        path: ModulePath,
+        missing: impl Fn(io::Error) -> Failure,
+    ) -> Result<ModuleId> {
         if let Some(&known) = self.module_ids.get(&path) {
             return known.ok_or(Failure::Reported);
         }
         let bytes = match STD.get_file(&path.relative).filter(|_| path.in_std) {
             Some(file) => file.contents().to_vec(),
-            None => self
-                .loader
-                .read(&self.root_folder.join(&path.relative))
-                .map_err(|error| missing(&error))?,
+            None => self.loader.read(&self.root_folder.join(&path.relative)).map_err(missing)?,
         };
         self.add_module(path, bytes)
     }
@@ -138,11 +177,15 @@ fn beside(importer: &Path, written: &str) -> Option<PathBuf> {
     Some(path)
 }
 
-fn check_item_names(ast: &Ast) -> Result<()> {
+fn check_item_names(ast: &Ast, preview: Preview) -> Result<()> {
+    // 20.1:3
+    let is_reserved = |name: &str| {
+        Ty::builtin(name).is_some() || preview == Preview::Formats && format_named(name).is_some()
+    };
     let is_type =
         |item: &Item| matches!(item.kind, ItemKind::Struct { .. } | ItemKind::Enum { .. });
     if let Some(Item { name, .. }) =
-        ast.items.iter().find(|item| is_type(item) && Ty::builtin(&item.name.text).is_some())
+        ast.items.iter().find(|item| is_type(item) && is_reserved(&item.name.text))
     {
         return Err(Diagnostic::new(
             "E0404",

@@ -15,8 +15,11 @@ use crate::typed::{Body, LocalId, NodeId, NodeKind, Pattern, Types};
 /// Field indices and constant array indices, from a variable inwards.
 type Path = Vec<u64>;
 
+/// The parts of a variable that may have moved, and where.
+pub type Parts = Vec<(Path, Span)>;
+
 /// For each variable, its parts that may have moved, and where. `None` where control cannot reach.
-type Moved = Option<FxHashMap<LocalId, Vec<(Path, Span)>>>;
+type Moved = Option<FxHashMap<LocalId, Parts>>;
 
 /// Adds `other` to `moved`, and says whether that changed it.
 fn merge(moved: &mut Moved, other: Moved) -> bool {
@@ -67,6 +70,26 @@ struct Walk<'a> {
 }
 
 pub fn check(body: &Body, types: &Types) -> Result<()> {
+    check_nodes(body, types, &[(body.root(), Use::Take)], &mut FxHashMap::default())
+}
+
+/// Checks an entry of a session, whose value is only read. `kept` has each variable that outlasts it,
+/// with what has moved out of it before; that becomes what has moved after.
+pub fn check_entry(body: &Body, types: &Types, kept: &mut FxHashMap<LocalId, Parts>) -> Result<()> {
+    let NodeKind::Block(statements, tail) = &body[body.root()].kind else {
+        unreachable!("an entry is a block")
+    };
+    let statements = statements.iter().map(|&statement| (statement, Use::Take));
+    let nodes: Vec<_> = statements.chain(tail.map(|tail| (tail, Use::Read))).collect();
+    check_nodes(body, types, &nodes, kept)
+}
+
+fn check_nodes(
+    body: &Body,
+    types: &Types,
+    nodes: &[(NodeId, Use)],
+    kept: &mut FxHashMap<LocalId, Parts>,
+) -> Result<()> {
     if body.nodes.iter().all(|node| types.is_copy(node.ty)) {
         return Ok(());
     }
@@ -76,6 +99,7 @@ pub fn check(body: &Body, types: &Types) -> Result<()> {
             uses[local.0 as usize] += 1;
         }
     }
+    kept.keys().for_each(|local| uses[local.0 as usize] += 1);
     let (loops, carried, lent, elements) = Default::default();
     let loop_depth = vec![0; uses.len()];
     let mut walk = Walk {
@@ -91,9 +115,11 @@ pub fn check(body: &Body, types: &Types) -> Result<()> {
         loop_depth,
     };
     while std::mem::take(&mut walk.changed) {
-        (walk.moved, walk.uses_left) = (Some(FxHashMap::default()), uses.clone());
-        walk.visit(body.root(), Use::Take)?;
+        (walk.moved, walk.uses_left) = (Some(kept.clone()), uses.clone());
+        nodes.iter().try_for_each(|&(node, how)| walk.visit(node, how))?;
     }
+    let mut moved = walk.moved.unwrap_or_default();
+    kept.iter_mut().for_each(|(local, parts)| *parts = moved.remove(local).unwrap_or_default());
     Ok(())
 }
 

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use super::body::{Binding, BodyChecker};
 use super::function::FunctionId;
 use super::module::{Module, ModuleId};
-use super::{Failure, Result, Value};
+use super::{Evaluated, Failure, Result, Value};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
+use crate::syntax::NEEDS_PREVIEW;
 use crate::syntax::ast::{ExprId, ExprKind, Name};
-use crate::typed::{NodeId, NodeKind, Ty};
+use crate::typed::{NodeId, NodeKind, Ty, format_named};
 
 /// Members of Rue's standard library that the core leaves out (E:2), by the file that would have them.
 const STD_OUTSIDE_THE_CORE: [(&str, &str); 2] = [
@@ -22,10 +23,13 @@ const STD_OUTSIDE_THE_CORE: [(&str, &str); 2] = [
     ("math.rue", "checked_add checked_sub checked_mul"),
 ];
 
+/// The members of `std` that only the preview has (20.1:2).
+pub const STD_PREVIEW: [&str; 3] = ["binary32", "fmt32", "formats"];
+
 /// What an item is.
 pub enum Member {
     Function(FunctionId),
-    Value(Value),
+    Value(Evaluated),
 }
 
 pub fn is_type_constructor(name: &str) -> bool {
@@ -33,7 +37,7 @@ pub fn is_type_constructor(name: &str) -> bool {
 }
 
 impl BodyChecker<'_, '_> {
-    fn binding(&self, name: &Name) -> Option<Binding> {
+    pub fn binding(&self, name: &Name) -> Option<Binding> {
         self.scope.get(&name.text)?.last().copied()
     }
 
@@ -43,7 +47,18 @@ impl BodyChecker<'_, '_> {
 
     /// The item `name` of `module`, if it has one.
     pub fn item(&mut self, module: &Module, name: &Name) -> Result<Option<Member>> {
-        let Some((index, _)) = module.item(&name.text) else { return Ok(None) };
+        let found = if module.is_entry {
+            self.checker.entry_items.get(&name.text).copied()
+        } else {
+            module.item(&name.text).map(|(index, _)| (module.id, index))
+        };
+        let Some((owner, index)) = found else {
+            // A session has `std` without an import.
+            let is_std = module.is_entry && &*name.text == "std";
+            let std = is_std.then(|| self.checker.standard_library()).transpose()?;
+            return Ok(std.map(|std| Member::Value(std.value().into())));
+        };
+        let module = &Rc::clone(&self.checker.modules[owner.0]);
         Ok(Some(match module.functions.get(&index) {
             Some(&function) => Member::Function(function),
             None => Member::Value(self.checker.item_value(module, index, name.span)?),
@@ -65,6 +80,13 @@ impl BodyChecker<'_, '_> {
                 format!("`{name}` is private to the folder of {shown}"),
             );
             return Err(error.label(item.name.span, "declared without `pub`").into());
+        }
+        let is_previewed = module.path.in_std && STD_PREVIEW.contains(&&*name.text);
+        if is_previewed && !self.may_use_preview(name.span) {
+            let message = format!("module {shown} has no member `{name}`");
+            return Err(Diagnostic::new("E0707", "20.1:2", name.span, message)
+                .help(NEEDS_PREVIEW)
+                .into());
         }
         self.item(&module, name)?.ok_or_else(|| {
             let left_out = |(file, names): &(&str, &str)| {
@@ -90,7 +112,11 @@ impl BodyChecker<'_, '_> {
 
     pub fn member_node(&mut self, member: Member, span: Span) -> Result<NodeId> {
         match member {
-            Member::Value(value) => Ok(self.push_value(value, span)),
+            Member::Value(known) => {
+                let node = self.push_value(known.value, span);
+                self.make_constant(node, known);
+                Ok(node)
+            }
             Member::Function(_) => Err(Diagnostic::unsupported(span, "functions as values")
                 .help("to call it, add `(...)`")
                 .into()),
@@ -101,7 +127,12 @@ impl BodyChecker<'_, '_> {
     pub fn names_in_scope(&self) -> impl Iterator<Item = &str> {
         let variables =
             self.scope.iter().filter(|(_, bindings)| !bindings.is_empty()).map(|(name, _)| name);
-        variables.chain(self.module.names.keys()).map(|name| &**name)
+        variables.map(|name| &**name).chain(self.item_names())
+    }
+
+    pub fn item_names(&self) -> impl Iterator<Item = &str> {
+        let of_session = self.checker.entry_items.keys().filter(|_| self.module.is_entry);
+        self.module.names.keys().chain(of_session).map(|name| &**name)
     }
 
     /// A name as an expression: the innermost variable, else an item, else a built-in type (4.1:2).
@@ -114,14 +145,17 @@ impl BodyChecker<'_, '_> {
                     span,
                 ));
             }
-            Some(Binding::Known(value)) => Some(Member::Value(value)),
-            None => self
-                .item(self.module, name)?
-                .or(Ty::builtin(&name.text).map(|ty| Member::Value(Value::of_type(ty)))),
+            Some(Binding::Known(value)) => Some(Member::Value(value.into())),
+            None => self.item(self.module, name)?.or_else(|| {
+                let ty = Ty::builtin(&name.text).or_else(|| self.preview_type(name))?;
+                Some(Member::Value(Value::of_type(ty).into()))
+            }),
         };
         let member = member.ok_or_else(|| {
             Diagnostic::new("E0201", "4.1:2", name.span, format!("undefined variable `{name}`"))
                 .help_if(std_hint(name))
+                .help_if(format_named(&name.text).map(|_| NEEDS_PREVIEW))
+                .help_if((self.module.is_entry && self.result.is_some()).then_some(NO_GLOBALS))
                 .suggest(&name.text, self.names_in_scope())
         })?;
         self.member_node(member, span)
@@ -142,8 +176,9 @@ impl BodyChecker<'_, '_> {
             }
             _ => None,
         };
-        Ok(member
-            .and_then(|member| if let Member::Value(value) = member { Some(value) } else { None }))
+        Ok(member.and_then(|member| {
+            if let Member::Value(known) = member { Some(known.value) } else { None }
+        }))
     }
 
     /// The type that a name or a path denotes, if any.
@@ -158,7 +193,11 @@ impl BodyChecker<'_, '_> {
             ExprKind::Name(name) => Ty::builtin(&name.text),
             _ => None,
         };
-        Ok(self.path_value(path)?.and_then(Value::as_type).or(builtin))
+        let declared = self.path_value(path)?.and_then(Value::as_type).or(builtin);
+        Ok(declared.or_else(|| match &self.ast[path].kind {
+            ExprKind::Name(name) => self.preview_type(name),
+            _ => None,
+        }))
     }
 
     pub fn written_type(&mut self, written: ExprId) -> Result<Ty> {
@@ -216,13 +255,17 @@ impl BodyChecker<'_, '_> {
             _ if is_type_constructor(written) => {
                 Diagnostic::unsupported(span, format!("`{written}`"))
             }
+            _ if format_named(written).is_some() => error("2.5:2").help(NEEDS_PREVIEW),
             "comptime_float" => error("3.12:3").help("write `f32` or `f64`"),
             "float" => error("2.5:2").fix(span, "f32"),
             "double" => error("2.5:2").fix(span, "f64"),
             "int" => error("2.5:2").fix(span, "i32"),
             "String" | "string" | "StrBuf" => error("2.5:2")
                 .help("a literal is a `str`; a string that is built is a `std.strbuf.StrBuf`"),
-            _ if written.starts_with("std.") && self.module.item("std").is_none() => {
+            _ if written.starts_with("std.")
+                && self.module.item("std").is_none()
+                && !self.module.is_entry =>
+            {
                 error("2.5:2").help(IMPORT_STD)
             }
             _ => error("2.5:2").suggest(
@@ -253,6 +296,8 @@ impl BodyChecker<'_, '_> {
         })
     }
 }
+
+const NO_GLOBALS: &str = "a function sees its parameters and any `const`, but no `let` outside it";
 
 pub const IMPORT_STD: &str = "add `const std = @import(\"std\");` to this file";
 

@@ -90,7 +90,7 @@ impl BodyChecker<'_, '_> {
                 let message = "`%` is not defined on floats: use `std.math.rem`";
                 let call = format!(
                     "write `std.math.rem({}, a, b)`, in a function body",
-                    if ty == "f32" { "f32" } else { "f64" }
+                    if ty == "float" { "f64" } else { &ty }
                 );
                 Err(Diagnostic::new(code, "3.12:25", span, message).help(call).into())
             }
@@ -112,7 +112,7 @@ impl BodyChecker<'_, '_> {
             let (allowed, wanted) = match op {
                 _ if ty == Ty::NEVER => continue,
                 _ if op.is_logical() => (ty == Ty::BOOL, "bool"),
-                _ if ty.as_float().is_some() => {
+                _ if ty.is_float() => {
                     return self.allow_on_floats(op, operand, span, phase);
                 }
                 _ if op.is_equality() => (
@@ -157,7 +157,7 @@ impl BodyChecker<'_, '_> {
             (UnaryOp::Negate, Some(int)) if !int.is_signed() => cannot_negate(int.name(), span),
             (UnaryOp::Negate, _) if ty.is_number() => return Ok(()),
             (UnaryOp::Negate, _) => self.wrong_kind(operand, "a number", "4.2:2"),
-            _ if ty.as_float().is_some() => no_bits(&op, &self.types().name(ty), span, phase),
+            _ if ty.is_float() => no_bits(&op, &self.types().name(ty), span, phase),
             (UnaryOp::Not, _) if ty == Ty::BOOL => return Ok(()),
             (UnaryOp::Not, int) => self
                 .wrong_kind(operand, "bool", "4.4:3")

@@ -2,10 +2,11 @@
 
 use super::Result;
 use super::body::{Binding, BodyChecker, Expected, Phase};
+use super::infer::{Shape, Term};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{BinaryOp, ExprId, ExprKind, Mode, Name};
-use crate::typed::{LocalId, NodeId, NodeKind, Ty};
+use crate::typed::{LocalId, NodeId, NodeKind, Ty, TyKind};
 
 impl BodyChecker<'_, '_> {
     /// The node of a `let`, unless it only names a type or a module (4.14:12).
@@ -58,6 +59,11 @@ impl BodyChecker<'_, '_> {
             }
             .into());
         }
+        if self.is_slice(self.term(place)) {
+            let error =
+                Diagnostic::new("E0424", "20.6:2", self.span(place), "invalid assignment target");
+            return Err(error.help("a slice cannot be assigned whole: assign its elements").into());
+        }
         let value = match op {
             None => {
                 self.check(value, Some(Expected { term: self.term(place), clause: "3.11:3" }))?
@@ -72,11 +78,22 @@ impl BodyChecker<'_, '_> {
         Ok(self.push_typed(NodeKind::Assign(place, op, value), Ty::UNIT, span))
     }
 
+    fn is_slice(&mut self, term: Term) -> bool {
+        let shape = self.shape_of_term(term);
+        matches!(shape, Shape::Known(ty) if matches!(self.types().kind(ty), TyKind::Slice(_)))
+    }
+
     /// The variable of which `place` is a part, which must be mutable. `None` if it is no place.
     pub fn mutable_root(&mut self, place: NodeId) -> Result<Option<LocalId>> {
         let Some(root) = self.body.root_variable(place) else { return Ok(None) };
+        // A copy of a slice is a read-only view, even in a `let mut` (7.2:1).
+        let is_slice = self.is_slice(self.locals[root.0 as usize].term);
+        let mode = match self.body[root].mode {
+            Mode::Mutable if is_slice => Mode::Borrow,
+            mode => mode,
+        };
         let (name, span) = (&self.body[root].name, self.span(place));
-        let error = match self.body[root].mode {
+        let error = match mode {
             Mode::Mutable | Mode::Inout => return Ok(Some(root)),
             Mode::Borrow => Diagnostic::new(
                 "E0428",

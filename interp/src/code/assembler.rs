@@ -1,6 +1,6 @@
 //! Collects one function's instructions, and hands out its labels, registers and memory.
 
-use super::instruction::{Address, Instruction, Reg};
+use super::instruction::{Address, Instruction, Note, Reg};
 use super::{Code, FrameTooBig};
 use crate::limits;
 use crate::source::Span;
@@ -30,7 +30,7 @@ struct Pool {
 }
 
 pub struct Assembler {
-    code: Vec<(Instruction, Span)>,
+    code: Vec<(Instruction, Span, Option<Box<Note>>)>,
     labels: Vec<u32>,
     /// No label points past this instruction, so those from here on may be merged.
     straight_from: usize,
@@ -63,7 +63,12 @@ impl Assembler {
     }
 
     pub fn emit(&mut self, instruction: Instruction) {
-        self.code.push((instruction, self.span));
+        self.code.push((instruction, self.span, None));
+    }
+
+    /// Gives the last instruction a note.
+    pub fn annotate(&mut self, note: Note) {
+        self.code.last_mut().expect("an instruction has been emitted").2 = Some(Box::new(note));
     }
 
     /// Removes the last instruction, if nothing jumps past it and the next one `merges` with it.
@@ -71,7 +76,7 @@ impl Assembler {
         let is_straight = self.code.len() > self.straight_from;
         self.code
             .pop_if(|last| is_straight && merges(last.0))
-            .map(|(_, span)| self.span = span)
+            .map(|(_, span, _)| self.span = span)
             .is_some()
     }
 
@@ -147,7 +152,7 @@ impl Assembler {
     pub fn close_pool(&mut self) {
         let Some(Pool { first, words, code_start, first_label }) = self.pool.take() else { return };
         let load = |(&word, index)| {
-            (Instruction::Constant(Reg(first.0.wrapping_add(index)), word), self.span)
+            (Instruction::Constant(Reg(first.0.wrapping_add(index)), word), self.span, None)
         };
         self.code.splice(code_start..code_start, words.iter().zip(0..).map(load));
         self.labels[first_label..].iter_mut().for_each(|position| *position += words.len() as u32);
@@ -161,14 +166,14 @@ impl Assembler {
         }
         let entry = code.instructions.len() as u32;
         if self.peak.bytes > 0 {
-            code.push(Instruction::Reserve(self.frame, self.peak.bytes as u32), whole);
+            code.push(Instruction::Reserve(self.frame, self.peak.bytes as u32), whole, None);
         }
         let start = code.instructions.len() as u32;
-        for (mut instruction, span) in self.code {
+        for (mut instruction, span, note) in self.code {
             if let Some(target) = instruction.target_mut() {
                 *target = start + self.labels[*target as usize];
             }
-            code.push(instruction, span);
+            code.push(instruction, span, note);
         }
         Ok(entry)
     }

@@ -14,6 +14,7 @@ impl Generator<'_> {
         match (builtin, operands) {
             (Builtin::Panic, []) => self.emit(node, Instruction::Trap(Trap::Panic)),
             (Builtin::Measure, &[answer]) => self.evaluate(answer, Target::Register(dst)),
+            (Builtin::Flags, &[operand]) => self.flags_of(node, operand, dst),
             (Builtin::Assert | Builtin::AssertCompare(_), _) => {
                 self.assertion(node, builtin, operands)
             }
@@ -33,7 +34,7 @@ impl Generator<'_> {
         let holds = self.asm.label();
         let failure = match (builtin, operands) {
             (Builtin::AssertCompare(op), &[left, right]) => {
-                self.compare(op, left, right, true, holds);
+                self.compare(node, op, [left, right], true, holds);
                 Instruction::Trap(Trap::of_comparison(op))
             }
             (_, &[condition, message]) => {
@@ -69,7 +70,7 @@ impl Generator<'_> {
     }
 
     /// A builtin whose first operand has the type `from`.
-    fn operation(&mut self, node: NodeId, builtin: Builtin, from: Ty, operands: Binary) {
+    pub fn operation(&mut self, node: NodeId, builtin: Builtin, from: Ty, operands: Binary) {
         let to = self.ty(node);
         let unary = Unary { dst: operands.dst, src: operands.left };
         let int = |ty: Ty| ty.as_int().expect("the checker has seen an integer");
@@ -95,14 +96,19 @@ impl Generator<'_> {
             Builtin::Round => float(FloatOp::Round),
             Builtin::TotalCmp => float(FloatOp::TotalCmp),
             Builtin::Remainder => float(FloatOp::Remainder),
+            Builtin::Helper(helper) => service(Service::Helper(helper)),
+            Builtin::ToBits | Builtin::FromBits => {
+                return self.reinterpret(node, builtin, from, unary);
+            }
             Builtin::Length => return self.length(from, operands.left, operands.dst),
             Builtin::Slice => {
                 let length = self.types.elements(from).and_then(|(_, length)| length).unwrap_or(0);
                 Instruction::BitOr(Binary { right: self.asm.constant(length << 32), ..operands })
             }
-            Builtin::Measure | Builtin::Assert | Builtin::AssertCompare(_) => {
+            Builtin::Measure | Builtin::Assert | Builtin::AssertCompare(_) | Builtin::Flags => {
                 unreachable!("`builtin` handles it")
             }
+            Builtin::Catalogued(_) => unreachable!("it has only the general form"),
         };
         self.emit(node, instruction);
     }

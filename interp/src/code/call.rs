@@ -2,7 +2,8 @@
 //!
 //! A scalar is passed in a register and an aggregate by its address, with no copy unless the call
 //! itself could change it. An `inout` argument is passed by its address. Nothing else can see that
-//! variable during the call (§6.1), so one that lives in a register is copied out and back.
+//! variable during the call (§6.1), so one that lives in a register is copied out and back. An
+//! `inout` slice is a word like any other slice (20.6:1).
 
 use rustc_hash::FxHashSet;
 
@@ -10,7 +11,7 @@ use super::generator::{Generator, Scope, Target};
 use super::instruction::{Address, Instruction, Reg};
 use super::place::Place;
 use crate::syntax::ast::Mode;
-use crate::typed::{InstanceId, LocalId, NodeId, NodeKind, Ty};
+use crate::typed::{InstanceId, LocalId, NodeId, NodeKind, Ty, TyKind};
 
 /// A callee is compiled in line if it has at most this many nodes, with those of all that it calls.
 const INLINE_NODES: usize = 100;
@@ -22,12 +23,18 @@ impl Generator<'_> {
             self.scope.body.locals[..self.scope.body.parameter_count].iter().enumerate()
         {
             let register = Reg(first.wrapping_add(index as u16));
-            let place = match parameter.mode {
-                Mode::Inout => Place::Memory(Address::at(register, 0)),
-                _ => self.place_of_word(register, parameter.ty),
+            let place = if self.is_by_address(parameter.mode, parameter.ty) {
+                Place::Memory(Address::at(register, 0))
+            } else {
+                Place::Register(register)
             };
             self.bind_parameter(LocalId(index as u32), place);
         }
+    }
+
+    fn is_by_address(&self, mode: Mode, ty: Ty) -> bool {
+        let is_slice = matches!(self.types.kind(ty), TyKind::Slice(_));
+        self.types.is_aggregate(ty) || mode == Mode::Inout && !is_slice
     }
 
     fn bind_parameter(&mut self, local: LocalId, argument: Place) {
@@ -57,7 +64,7 @@ impl Generator<'_> {
                 NodeKind::Assign(place, ..) => written.extend(body.root_variable(*place)),
                 NodeKind::Call(_, arguments) => {
                     let lent = arguments.iter().filter(|argument| argument.0 == Mode::Inout);
-                    written.extend(lent.filter_map(|argument| body.root_variable(argument.1)));
+                    written.extend(lent.filter_map(|argument| body.lent_variable(argument.1)));
                 }
                 _ => {}
             }
@@ -101,7 +108,7 @@ impl Generator<'_> {
         }
         let mut copied_out = Vec::new();
         for (&(mode, argument), slot) in arguments.iter().zip(slots) {
-            if mode != Mode::Inout && !self.types.is_aggregate(self.ty(argument)) {
+            if !self.is_by_address(mode, self.ty(argument)) {
                 self.evaluate(argument, Target::Register(slot));
                 continue;
             }

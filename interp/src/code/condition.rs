@@ -33,7 +33,7 @@ impl Generator<'_> {
                 past.into_iter().for_each(|past| this.asm.bind(past));
             }
             NodeKind::Binary(op, left, right) if op.is_comparison() => {
-                this.compare(op, left, right, when, label)
+                this.compare(condition, op, [left, right], when, label)
             }
             _ => {
                 let src = this.word(condition);
@@ -58,8 +58,20 @@ impl Generator<'_> {
     }
 
     /// Jumps to `label` if `left op right` comes out as `when`.
-    pub fn compare(&mut self, op: BinaryOp, left: NodeId, right: NodeId, when: bool, label: Label) {
+    pub fn compare(
+        &mut self,
+        node: NodeId,
+        op: BinaryOp,
+        [left, right]: [NodeId; 2],
+        when: bool,
+        label: Label,
+    ) {
         let ty = if self.ty(right) == Ty::NEVER { Ty::NEVER } else { self.ty(left) };
+        if self.is_general(ty) {
+            let ((left, right), dst) = (self.pair(left, right), self.asm.register());
+            self.general_operator(node, op, ty, Binary { dst, left, right });
+            return self.jump_if_word(dst, 1, when, label);
+        }
         let (op, when) =
             if op == BinaryOp::NotEqual { (BinaryOp::Equal, !when) } else { (op, when) };
         if let (Some(int), &NodeKind::Constant(word)) = (ty.as_int(), self.kind(right)) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Input;
 use super::assembler::{Assembler, Label};
-use super::instruction::{Address, Binary, Instruction, Reg, Service, Unary};
+use super::instruction::{Address, Binary, Instruction, Note, Reg, Service, Unary};
 use super::place::Place;
 use crate::limits;
 use crate::source::Span;
@@ -34,6 +34,8 @@ pub struct LoopLabels {
 pub struct Scope<'a> {
     pub body: &'a Body,
     pub places: FxHashMap<LocalId, Place>,
+    /// The variables whose places are settled before they are declared.
+    pub homes: FxHashMap<LocalId, Place>,
     pub innermost_loop: Option<LoopLabels>,
     pub result: Target,
     /// Where `return` jumps, in a body compiled in line.
@@ -47,6 +49,7 @@ impl<'a> Scope<'a> {
         Scope {
             body,
             places: FxHashMap::default(),
+            homes: FxHashMap::default(),
             innermost_loop: None,
             result,
             end: None,
@@ -93,6 +96,19 @@ impl<'a> Generator<'a> {
             generator.scope.places.insert(local, place);
         }
         generator.leave_with(Some(root));
+        generator.asm
+    }
+
+    pub fn entry(input: Input<'a>, body: &'a Body, homes: &[(LocalId, u64)]) -> Assembler {
+        let scope = Scope::new(body, Target::Memory(Address::at(Reg(0), 0)));
+        let asm = Assembler::new(1, body[body.root()].span);
+        let mut generator = Generator { input, types: input.types, asm, scope };
+        for &(local, address) in homes {
+            let home = Address::at(generator.asm.constant(address), 0);
+            generator.scope.homes.insert(local, Place::Memory(home));
+        }
+        generator.scope.places.clone_from(&generator.scope.homes);
+        generator.leave_with(Some(body.root()));
         generator.asm
     }
 
@@ -214,6 +230,7 @@ impl<'a> Generator<'a> {
     /// The register in which a scalar already stands.
     fn held(&mut self, node: NodeId) -> Option<Reg> {
         match self.kind(node) {
+            _ if self.scope.body[node].origin.is_some() => None,
             NodeKind::Constant(word) => Some(self.asm.constant(*word)),
             NodeKind::Local(local) => match self.scope.places[local] {
                 Place::Register(register) => Some(register),
@@ -232,9 +249,18 @@ impl<'a> Generator<'a> {
         })
     }
 
+    /// If `node` is an operation that gives an aggregate, `dst` holds the address for it.
     fn compute(&mut self, node: NodeId, dst: Reg) {
+        if self.try_general(node, dst) {
+            return;
+        }
         match *self.kind(node) {
-            NodeKind::Constant(word) => self.emit(node, Instruction::Constant(dst, word)),
+            NodeKind::Constant(word) => {
+                self.emit(node, Instruction::Constant(dst, word));
+                if let Some(origin) = self.scope.body[node].origin.clone() {
+                    self.asm.annotate(Note::Origin(origin));
+                }
+            }
             NodeKind::Local(_) | NodeKind::Field(..) | NodeKind::Index(..) => {
                 let place = self.place(node);
                 self.transfer(place, Place::Register(dst), self.ty(node));
@@ -288,6 +314,10 @@ impl<'a> Generator<'a> {
                     let offset = self.types.fields(ty, variant)[index].offset;
                     self.evaluate(value, Target::Memory(address.plus(offset)));
                 }
+            }
+            NodeKind::Unary(..) | NodeKind::Binary(..) | NodeKind::Builtin(..) => {
+                let dst = self.address_in_register(address);
+                self.compute(node, dst);
             }
             _ => {
                 let source = self.place(node);

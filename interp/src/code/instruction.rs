@@ -5,7 +5,7 @@
 
 use crate::eval::Trap;
 use crate::syntax::ast::BinaryOp;
-use crate::typed::{FloatTy, IntTy, Ty};
+use crate::typed::{FloatTy, Helper, IntTy, Origin, Recipe, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Reg(pub u16);
@@ -138,6 +138,8 @@ pub enum Instruction {
     Sqrt(FloatTy, Unary),
     IntToFloat(FloatTy, Unary, IntTy),
     Float(FloatTy, Binary, FloatOp),
+    /// Does what the [`Site`] in its note says.
+    Operate,
 
     // Memory, which holds each scalar as an integer type.
     Load(IntTy, Reg, Address),
@@ -193,6 +195,27 @@ pub enum FloatOp {
     /// To the other width.
     Cast,
     ToInt(IntTy),
+    /// Gives a `bool`, for code in which a comparison is not a jump.
+    Compare(BinaryOp),
+}
+
+/// A float operation as a call of the catalogue.
+pub struct Site {
+    pub recipe: Recipe,
+    /// The register that holds the word of each operand.
+    pub operands: Vec<(Reg, Ty)>,
+    /// Receives the result, or holds its address if that is an aggregate.
+    pub dst: Reg,
+    pub result: Ty,
+    /// Whether the result is the operation's flags (20.4:5).
+    pub gives_flags: bool,
+}
+
+/// What an instruction has no room for.
+pub enum Note {
+    Operation(Site),
+    /// Of a constant float.
+    Origin(Origin),
 }
 
 /// An operation that needs more than the registers and the memory.
@@ -212,6 +235,7 @@ pub enum Service {
     /// Traps with the message `left`.
     Panic,
     Exit,
+    Helper(Helper),
 }
 
 impl Instruction {

@@ -5,6 +5,7 @@ mod builtin;
 mod call;
 mod condition;
 mod control;
+mod general;
 mod generator;
 pub mod instruction;
 mod operator;
@@ -13,7 +14,7 @@ mod place;
 use std::rc::Rc;
 
 use generator::Generator;
-use instruction::Instruction;
+use instruction::{Instruction, Note, Site};
 use rustc_hash::FxHashMap;
 
 use crate::source::{Sources, Span};
@@ -29,6 +30,8 @@ pub struct Input<'a> {
     pub types: &'a Types,
     /// The body of each instance. All that the compiled code can call are present.
     pub bodies: &'a [Option<Rc<Body>>],
+    /// Whether every float operation must have its general form too.
+    pub traceable: bool,
 }
 
 impl<'a> Input<'a> {
@@ -45,13 +48,23 @@ pub struct Code {
     pub instructions: Vec<Instruction>,
     /// The source of each instruction.
     pub spans: Vec<Span>,
+    pub notes: Vec<Option<Box<Note>>>,
     entries: FxHashMap<InstanceId, u32>,
 }
 
 impl Code {
-    fn push(&mut self, instruction: Instruction, span: Span) {
+    fn push(&mut self, instruction: Instruction, span: Span, note: Option<Box<Note>>) {
         self.instructions.push(instruction);
         self.spans.push(span);
+        self.notes.push(note);
+    }
+
+    /// The general form of the instruction with this index, if it has one.
+    pub fn site(&self, index: usize) -> Option<&Site> {
+        match self.notes[index].as_deref()? {
+            Note::Operation(site) => Some(site),
+            Note::Origin(_) => None,
+        }
     }
 
     /// Compiles a function, and all that it can call. Gives its entry.
@@ -78,6 +91,19 @@ impl Code {
         let unlinked = self.instructions.len();
         let entry =
             Generator::expression(input, body, root, known).finish(self, body[root].span)?;
+        self.link(input, unlinked).map(|()| entry)
+    }
+
+    /// Compiles an entry of a session, and all that it can call. `homes` gives the address of each
+    /// variable that outlasts it. The result is built at the address in the first register.
+    pub fn compile_entry(
+        &mut self,
+        input: Input,
+        body: &Body,
+        homes: &[(LocalId, u64)],
+    ) -> Result<u32, FrameTooBig> {
+        let unlinked = self.instructions.len();
+        let entry = Generator::entry(input, body, homes).finish(self, body[body.root()].span)?;
         self.link(input, unlinked).map(|()| entry)
     }
 

@@ -41,8 +41,8 @@ impl Generator<'_> {
     /// Evaluates the factors of `node`, if it is a product that one instruction can combine by `op`.
     fn factors(&mut self, op: BinaryOp, node: NodeId) -> Option<[Reg; 2]> {
         let ty = self.ty(node);
-        let combines =
-            op == BinaryOp::Add && ty.is_number() || op == BinaryOp::Sub && ty.as_float().is_some();
+        let combines = !self.is_general(ty)
+            && (op == BinaryOp::Add && ty.is_number() || op == BinaryOp::Sub && ty.is_float());
         match *self.kind(node) {
             NodeKind::Binary(BinaryOp::Mul, left, right) if combines => {
                 Some(self.pair(left, right).into())
@@ -62,7 +62,13 @@ impl Generator<'_> {
         dst: Reg,
     ) {
         let instruction = match (op, ty.as_int(), self.kind(right)) {
-            _ if ty == Ty::NEVER => return self.evaluate(right, Target::Discard),
+            _ if ty == Ty::NEVER || self.ty(right) == Ty::NEVER => {
+                return self.evaluate(right, Target::Discard);
+            }
+            _ if self.is_general(ty) => {
+                let right = self.word(right);
+                return self.general_operator(node, op, ty, Binary { dst, left, right });
+            }
             (BinaryOp::Add, Some(int), &NodeKind::Constant(word)) => {
                 Instruction::AddConstant(int, Unary { dst, src: left }, word)
             }
@@ -116,7 +122,7 @@ fn integer(op: BinaryOp, ty: IntTy, operands: Binary) -> Instruction {
     }
 }
 
-fn floating(op: BinaryOp, ty: FloatTy, operands: Binary) -> Instruction {
+pub fn floating(op: BinaryOp, ty: FloatTy, operands: Binary) -> Instruction {
     match op {
         BinaryOp::Add => Instruction::FloatAdd(ty, operands),
         BinaryOp::Sub => Instruction::FloatSub(ty, operands),

@@ -33,7 +33,8 @@ impl Generator<'_> {
     }
 
     pub fn declare(&mut self, local: LocalId) -> Place {
-        let place = self.allocate(self.scope.body[local].ty);
+        let home = self.scope.homes.get(&local).copied();
+        let place = home.unwrap_or_else(|| self.allocate(self.scope.body[local].ty));
         self.scope.places.insert(local, place);
         place
     }
@@ -182,6 +183,17 @@ impl Generator<'_> {
     /// `place op= value`: the place's indices first, and once (§5.2).
     pub fn compound_assign(&mut self, node: NodeId, place: NodeId, op: BinaryOp, value: NodeId) {
         let (ty, value_writes) = (self.ty(place), self.writes(value));
+        if self.types.is_aggregate(ty) {
+            let destination = self.word(place);
+            let current = if value_writes {
+                let copy = self.asm.memory(self.types.size(ty));
+                self.transfer(self.place_of_word(destination, ty), Place::Memory(copy), ty);
+                self.address_in_register(copy)
+            } else {
+                destination
+            };
+            return self.apply(node, op, ty, current, value, destination);
+        }
         let destination = match self.place(place) {
             Place::Register(variable) if !value_writes => {
                 return self.apply(node, op, ty, variable, value, variable);

@@ -14,6 +14,7 @@ use binade_softfloat::HostToken;
 
 use super::Trap;
 use super::frame::Frame;
+use crate::code::Code;
 use crate::code::instruction::{Instruction, Reg};
 
 pub const BURST: usize = if cfg!(debug_assertions) { 64 } else { 2048 };
@@ -35,15 +36,15 @@ pub struct Step {
 pub struct Threaded(Vec<Step>);
 
 impl Threaded {
-    /// Takes in the instructions that `code` has gained.
-    pub fn catch_up(&mut self, code: &[Instruction], handlers: Handlers) {
-        let step = |&instruction| Step { handler: handlers(instruction), instruction };
+    /// Takes in the instructions that `code` has gained: if `general`, in their general form.
+    pub fn catch_up(&mut self, code: &Code, handlers: Handlers, general: bool) {
+        let step = |instruction| Step { handler: handlers(instruction), instruction };
         let known = self.0.len().saturating_sub(BURST);
-        self.0.resize(code.len() + BURST, step(&Instruction::Trap(Trap::Panic)));
-        self.0[known..]
-            .iter_mut()
-            .zip(&code[known..])
-            .for_each(|(slot, instruction)| *slot = step(instruction));
+        self.0.resize(code.instructions.len() + BURST, step(Instruction::Trap(Trap::Panic)));
+        for (index, &instruction) in code.instructions.iter().enumerate().skip(known) {
+            let is_replaced = general && code.site(index).is_some();
+            self.0[index] = step(if is_replaced { Instruction::Operate } else { instruction });
+        }
     }
 }
 
@@ -88,6 +89,13 @@ pub struct Caller {
     base: u32,
     memory_top: u32,
     dst: Reg,
+}
+
+impl Caller {
+    /// The index, among all registers, of the one that receives the result.
+    pub fn result(&self) -> usize {
+        self.base as usize + usize::from(self.dst.0)
+    }
 }
 
 /// Where the machine is in the program.

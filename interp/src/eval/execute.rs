@@ -115,6 +115,7 @@ handlers! { |frame, context|
         I::Call { dst, arguments, entry, resume } => context.call(dst, arguments, entry, resume)?,
         I::Return(src) => context.return_with(frame.get(src))?,
         I::Trap(trap) => Err::<(), _>(trap)?,
+        I::Operate => Err::<(), _>(Pause::Service)?,
         I::Service(..) => Err::<(), _>(Pause::Service)?,
     }
 }

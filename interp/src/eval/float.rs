@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use binade_softfloat::{Behavior, EngineOnly, Env, F32, F64, HostFloat, Rounding, ToInt};
+use binade_softfloat::{Behavior, F32, F64, HostFloat, Rounding, ToInt};
 
 use super::Trap;
 use crate::code::instruction::FloatOp;
-use crate::typed::{FloatTy, IntTy};
+use crate::typed::{BinaryOp, IntTy};
 
 /// `f32` or `f64`, as a holder of bits: the evaluator applies no Rust operator to one.
 pub trait Width: HostFloat {
@@ -36,8 +36,6 @@ pub trait Width: HostFloat {
         right: u64,
         with: impl Fn(Rounding) -> B,
     ) -> Result<u64, Trap>;
-    /// 3.12:9. `None` if it rounds to infinity.
-    fn of_literal(digits: &str) -> Option<Self>;
 }
 
 macro_rules! width {
@@ -96,6 +94,7 @@ macro_rules! width {
                     FloatOp::Round => integral(Rounding::TiesToAway),
                     // 3.12:32, 3.12:32a
                     FloatOp::TotalCmp => left.total_cmp(right) as i64 as u64,
+                    FloatOp::Compare(op) => satisfies(op, left.compare_quiet(right)).into(),
                     // 3.12:25a
                     FloatOp::Remainder => left.truncated_remainder_with(right, with(Rounding::TiesToEven)).0.to_bits().into(),
                     // 3.12:19
@@ -104,11 +103,6 @@ macro_rules! width {
                     FloatOp::ToInt(IntTy::U64) => converted(left.to_int_with::<u64>(with(Rounding::TowardZero)).0, IntTy::U64)?,
                     FloatOp::ToInt(ty) => converted(left.to_int_with::<i64>(with(Rounding::TowardZero)).0, ty)?,
                 })
-            }
-
-            fn of_literal(digits: &str) -> Option<Self> {
-                let (value, _) = <$soft>::parse_with(digits, EngineOnly(Env::IEEE)).expect("the lexer has seen a decimal number");
-                (!value.is_infinite()).then(|| value.into())
             }
         }
     };
@@ -131,13 +125,13 @@ fn converted(integer: ToInt<impl Into<i128>>, ty: IntTy) -> Result<u64, Trap> {
     .ok_or(Trap::ConversionOverflow)
 }
 
-/// The word of a literal, which is rounded and then negated (3.12:10a). `None` if it is infinite.
-pub fn round_literal(ty: FloatTy, negative: bool, digits: &str) -> Option<u64> {
-    fn round<F: Width>(negative: bool, digits: &str) -> Option<u64> {
-        F::of_literal(digits).map(|value| if negative { value.negated() } else { value }.to_word())
-    }
-    match ty {
-        FloatTy::F32 => round::<f32>(negative, digits),
-        FloatTy::F64 => round::<f64>(negative, digits),
+/// Whether the comparison `op` holds of two floats that are so ordered (3.12:27).
+pub fn satisfies(op: BinaryOp, ordering: Option<Ordering>) -> bool {
+    use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
+    match ordering {
+        Some(Ordering::Less) => matches!(op, Less | LessEqual | NotEqual),
+        Some(Ordering::Equal) => matches!(op, Equal | LessEqual | GreaterEqual),
+        Some(Ordering::Greater) => matches!(op, Greater | GreaterEqual | NotEqual),
+        None => op == NotEqual,
     }
 }

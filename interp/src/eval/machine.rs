@@ -1,30 +1,59 @@
 //! The state of the register machine, and how a run starts and ends.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use binade_softfloat::{HostToken, mode};
+use binade_softfloat::{Env, HostToken, mode};
+use rustc_hash::FxHashMap;
 
 use super::arithmetic::{CompileTime, Host, Soft};
 use super::dispatch::{BURST, Control, Handlers, Pause, Threaded, Unit, burst};
 use super::execute::handler;
 use super::frame::{WINDOW, load};
 use super::strings::Strings;
+use super::trace::Tracer;
 use super::{Observer, Trap};
 use crate::code::Code;
 use crate::code::instruction::{Instruction, Reg};
 use crate::limits;
-use crate::program::{Engine, Options, Target};
-use crate::source::Span;
+use crate::program::{Engine, Options, Target, Trapped};
+use crate::source::{Sources, Span};
 use crate::typed::{Ty, Types};
+
+/// A way to execute float instructions, for which code is threaded.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Way {
+    CompileTime,
+    Host(Target),
+    Soft(Target),
+    /// Each in its general form.
+    General,
+}
+
+impl Way {
+    /// Its handlers, and those to which they leave what they decline.
+    fn handlers(self) -> (Handlers, Handlers) {
+        let (x86, arm): (Handlers, Handlers) =
+            (handler::<Soft<mode::X86Sse>>, handler::<Soft<mode::Arm>>);
+        match self {
+            Way::CompileTime | Way::General => (handler::<CompileTime>, handler::<CompileTime>),
+            Way::Host(Target::X86_64) => (handler::<Host<mode::X86Sse>>, x86),
+            Way::Host(Target::Aarch64) => (handler::<Host<mode::Arm>>, arm),
+            Way::Soft(Target::X86_64) => (x86, x86),
+            Way::Soft(Target::Aarch64) => (arm, arm),
+        }
+    }
+}
 
 /// What outlasts a run: the constants at the start of memory, and the string literals.
 #[derive(Default)]
 pub struct Store {
     pub memory: Vec<u8>,
     pub strings: Strings,
-    /// These two are kept only so that each compile-time evaluation need not make them afresh.
+    pub tracer: Tracer,
+    /// These two are kept only so that each run need not make them afresh.
     pub(super) registers: Vec<u64>,
-    compile_time_code: Threaded,
+    threaded: FxHashMap<Way, Threaded>,
 }
 
 impl Store {
@@ -64,6 +93,7 @@ pub enum Stop {
     Trap(Trap, Option<String>),
     Exit(u64),
     OutOfSteps,
+    Interrupted,
     Output(io::Error),
 }
 
@@ -79,6 +109,11 @@ pub struct Machine<'a> {
     pub store: &'a mut Store,
     pub output: &'a mut dyn Write,
     pub control: Control,
+    /// Stops the run when it is set. It is read once in each burst.
+    pub interrupt: Option<&'a AtomicBool>,
+    pub(super) env: Env,
+    pub(super) engine: Engine,
+    pub(super) compile_time: bool,
 }
 
 impl<'a> Machine<'a> {
@@ -97,69 +132,94 @@ impl<'a> Machine<'a> {
         store.registers[0] = argument;
         let control =
             Control { at: entry as usize, memory_top: store.memory.len(), ..Control::default() };
-        Machine { code, types, store, output, control }
+        store.tracer.returned = None;
+        let (interrupt, env, engine, compile_time) = (None, Env::IEEE, Engine::Soft, true);
+        Machine { code, types, store, output, control, interrupt, env, engine, compile_time }
     }
 
-    /// Evaluates at compile time, and leaves only the constants in memory.
-    pub fn evaluate(&mut self, observer: Option<Observer>) -> Result<u64, Stop> {
-        let (constants, mut threaded) =
-            (self.store.memory.len(), std::mem::take(&mut self.store.compile_time_code));
-        threaded.catch_up(&self.code.instructions, handler::<CompileTime>);
-        let unit = Unit { token: None, engine: handler::<CompileTime> };
-        let result = self.drive(
-            &threaded,
-            unit,
-            limits::COMPILE_TIME_STEPS,
-            observer.map(|observer| (observer, true)),
-        );
+    /// Evaluates at compile time. Any events wait in the tracer.
+    pub fn evaluate(&mut self) -> Result<u64, Stop> {
+        self.finish(Way::CompileTime, None, limits::COMPILE_TIME_STEPS, None)
+    }
+
+    /// Runs a program. The host's unit is checked once, and the integer engine stands in if it will
+    /// not do. An `env` that is not the target's takes traceable code.
+    pub fn run(
+        &mut self,
+        options: Options,
+        env: Env,
+        observer: Option<Observer>,
+    ) -> Result<u64, Stop> {
+        (self.env, self.engine, self.compile_time) = (env, options.engine, false);
+        let token = HostToken::acquire().filter(|_| options.engine == Engine::Host);
+        let way = match token {
+            _ if env != options.target.env() => Way::General,
+            Some(_) => Way::Host(options.target),
+            None => Way::Soft(options.target),
+        };
+        self.finish(way, token, options.step_limit.unwrap_or(u64::MAX), observer)
+    }
+
+    /// Runs to the end, in `untraced` once tracing has stopped. Leaves only the constants in memory.
+    fn finish(
+        &mut self,
+        untraced: Way,
+        token: Option<HostToken>,
+        mut steps_left: u64,
+        mut observer: Option<Observer>,
+    ) -> Result<u64, Stop> {
+        let constants = self.store.memory.len();
+        let result = loop {
+            let way = if self.store.tracer.is_active() { Way::General } else { untraced };
+            let (own, engine) = way.handlers();
+            let mut threaded = self.store.threaded.remove(&way).unwrap_or_default();
+            threaded.catch_up(self.code, own, way == Way::General);
+            let ended =
+                self.drive(&threaded, Unit { token, engine }, &mut steps_left, &mut observer);
+            self.store.threaded.insert(way, threaded);
+            if let Some(result) = ended.transpose() {
+                break result;
+            }
+        };
+        observer.into_iter().for_each(|observer| self.store.tracer.tell(observer));
         self.store.memory.truncate(constants);
-        self.store.compile_time_code = threaded;
+        self.store.tracer.forget(constants as u64..u64::MAX);
         result
     }
 
-    /// Runs a program. The host's unit is checked once, and the integer engine stands in if it will not do.
-    pub fn run(&mut self, options: Options, observer: Option<Observer>) -> Result<u64, Stop> {
-        let token = HostToken::acquire().filter(|_| options.engine == Engine::Host);
-        let (host, engine): (Handlers, Handlers) = match options.target {
-            Target::X86_64 => (handler::<Host<mode::X86Sse>>, handler::<Soft<mode::X86Sse>>),
-            Target::Aarch64 => (handler::<Host<mode::Arm>>, handler::<Soft<mode::Arm>>),
-        };
-        let mut threaded = Threaded::default();
-        threaded.catch_up(&self.code.instructions, if token.is_some() { host } else { engine });
-        self.drive(
-            &threaded,
-            Unit { token, engine },
-            options.step_limit.unwrap_or(u64::MAX),
-            observer.map(|observer| (observer, false)),
-        )
-    }
-
-    /// An observer comes with whether this is compile time.
+    /// Gives `None` if tracing stops before the run does.
     fn drive(
         &mut self,
         code: &Threaded,
         unit: Unit,
-        mut steps_left: u64,
-        mut observer: Option<(Observer, bool)>,
-    ) -> Result<u64, Stop> {
-        let length = if observer.is_some() { 2 } else { BURST };
+        steps_left: &mut u64,
+        observer: &mut Option<Observer>,
+    ) -> Result<Option<u64>, Stop> {
+        let is_traced = self.store.tracer.is_active();
         loop {
-            if let Some((observer, compile_time)) = &mut observer {
-                self.events(*compile_time).into_iter().for_each(observer);
+            if self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+                return Err(Stop::Interrupted);
+            }
+            if is_traced {
+                observer.iter_mut().for_each(|observer| self.store.tracer.tell(observer));
+                if !self.store.tracer.is_active() {
+                    return Ok(None);
+                }
+                self.follow();
             }
             let (pause, steps) = burst(
                 code,
-                length,
+                if is_traced { 2 } else { BURST },
                 unit,
                 &mut self.control,
                 &mut self.store.registers,
                 &mut self.store.memory,
             );
-            steps_left = steps_left.checked_sub(steps as u64).ok_or(Stop::OutOfSteps)?;
+            *steps_left = steps_left.checked_sub(steps as u64).ok_or(Stop::OutOfSteps)?;
             match (pause, self.code.instructions[self.control.at]) {
                 (Pause::EndOfBurst, _) => {}
                 (Pause::Trapped(trap), _) => return Err(trap.into()),
-                (_, Instruction::Return(src)) => return Ok(self.register(src)),
+                (_, Instruction::Return(src)) => return Ok(Some(self.register(src))),
                 (_, Instruction::Service(operands, service)) => {
                     self.serve(operands, service)?;
                     self.control.at += 1;
@@ -168,7 +228,11 @@ impl<'a> Machine<'a> {
                 (_, Instruction::Call { arguments, .. }) => {
                     self.grow(arguments.0.into(), 0).and_then(|()| self.deepen())?
                 }
-                _ => unreachable!("no other instruction pauses"),
+                _ => {
+                    let site = self.code.site(self.control.at);
+                    self.operate(site.expect("no other instruction pauses"))?;
+                    self.control.at += 1;
+                }
             }
         }
     }
@@ -198,6 +262,14 @@ impl<'a> Machine<'a> {
         }
         callers.reserve_exact((callers.len() + 64).min(limits::CALL_DEPTH - callers.len()));
         Ok(())
+    }
+
+    /// Describes the trap at which the run stopped.
+    pub fn trapped(&self, trap: Trap, own_message: Option<String>, sources: &Sources) -> Trapped {
+        let message = own_message
+            .map_or(trap.message().to_owned(), |own| format!("{}: {own}", trap.message()));
+        let span = self.backtrace().find(|span| !sources[span.file].in_std);
+        Trapped { trap, message, span: span.expect("no run starts in the library") }
     }
 
     /// The source of the instruction at which the run stopped, then of each call that led to it.

@@ -1,10 +1,12 @@
 //! The evaluator: one register machine for compile time and for run time (3.12:47).
 
 mod arithmetic;
+mod datum;
 mod dispatch;
 mod execute;
 mod float;
 mod frame;
+mod general;
 mod integer;
 mod machine;
 mod service;
@@ -13,8 +15,8 @@ mod text;
 mod trace;
 mod trap;
 
-pub use float::round_literal;
+pub use datum::{Datum, Float, Reader};
 pub use machine::{Machine, Stop, Store};
 pub use text::float_text;
-pub use trace::{Event, Observer, Operation};
+pub use trace::{Event, Observer};
 pub use trap::Trap;

@@ -3,22 +3,24 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use super::Trap;
+use binade_softfloat::catalogue::Value;
 
+use super::Trap;
 use super::float::Width;
 use super::frame::{WINDOW, load};
-use super::machine::{Machine, Stop, word_at};
-use super::text::float_text;
+use super::general::answer;
+use super::machine::{Machine, Stop, Store, word_at};
+use super::text::format_text;
 use crate::code::instruction::{Binary, Service};
-use crate::limits;
-use crate::typed::{Field, Ty, TyKind};
+use crate::typed::{Field, Helper, Ty, TyKind, Types};
+use crate::{fmt32, limits};
 
 impl Machine<'_> {
     pub(super) fn serve(&mut self, operands: Binary, service: Service) -> Result<(), Stop> {
         let (left, right) = (self.register(operands.left), self.register(operands.right));
         let result = match service {
             Service::Print { ty, newline } => {
-                let text = text_of(&self.store.strings, ty, left);
+                let text = text_of(self.types, self.store, ty, left);
                 let end: &[u8] = if newline { b"\n" } else { b"" };
                 return [&text, end]
                     .iter()
@@ -37,10 +39,9 @@ impl Machine<'_> {
             }
             Service::Exit => return Err(Stop::Exit(left)),
             Service::ToString(ty) => {
-                let text = text_of(&self.store.strings, ty, left).into_owned();
-                self.make_room(text.len())?;
-                self.store.strings.add(text)
+                self.new_string(text_of(self.types, self.store, ty, left).into_owned())?
             }
+            Service::Helper(helper) => self.help(helper, left, right)?,
             Service::Concatenate => {
                 self.make_room(self.store.strings.growth(left, right))?;
                 self.store.strings.concatenate(left, right)
@@ -50,6 +51,32 @@ impl Machine<'_> {
         };
         self.store.registers[self.control.base + usize::from(operands.dst.0)] = result;
         Ok(())
+    }
+
+    pub(super) fn new_string(&mut self, text: Vec<u8>) -> Result<u64, Trap> {
+        self.make_room(text.len())?;
+        Ok(self.store.strings.add(text))
+    }
+
+    fn help(&mut self, helper: Helper, left: u64, right: u64) -> Result<u64, Trap> {
+        let text = match helper {
+            Helper::Byte => return Ok(self.store.strings.get(left)[right as usize].into()),
+            Helper::Parse32 => {
+                let text = str::from_utf8(self.store.strings.get(left)).ok();
+                return Ok(text.and_then(fmt32::parse).map_or(u64::MAX, u64::from));
+            }
+            Helper::Text => {
+                let length = if right <= left >> 32 { right as usize } else { 0 };
+                let bytes = &self.store.memory[left as u32 as usize..][..length];
+                String::from_utf8_lossy(bytes).into_owned()
+            }
+            Helper::Debug32 => {
+                let mut text = String::new();
+                fmt32::write(left as u32, &mut text).expect("a string accepts any text");
+                text
+            }
+        };
+        self.new_string(text.into_bytes())
     }
 
     fn make_room(&mut self, bytes: usize) -> Result<(), Trap> {
@@ -70,7 +97,11 @@ impl Machine<'_> {
         let (mut filled, size) =
             (self.types.size(element) as usize, self.types.size(array) as usize);
         while filled < size {
-            self.store.memory.copy_within(start..start + filled.min(size - filled), start + filled);
+            let count = filled.min(size - filled);
+            self.store.memory.copy_within(start..start + count, start + filled);
+            if self.store.tracer.is_active() {
+                self.store.tracer.copy(start as u64, (start + filled) as u64, count as u64);
+            }
             filled *= 2;
         }
     }
@@ -84,6 +115,7 @@ impl Machine<'_> {
         let fields_equal = |fields: &[Field]| {
             fields.iter().all(|field| parts_equal(field.ty, field.offset.into()))
         };
+        let encodings = || [left, right].map(|word| self.store.encoding(self.types, ty, word));
         match *self.types.kind(ty) {
             _ if self.types.size(ty) == 0 => true,
             TyKind::Array(element, length) => (0..length)
@@ -95,13 +127,18 @@ impl Machine<'_> {
                         &variants[load(&self.store.memory, left as usize, tag) as usize].fields,
                     )
             }
-
-            _ if ty == Ty::F32 => {
+            _ if ty == Ty::F32 && !self.env.denormals_are_zero => {
                 f32::from_word(left).compare(f32::from_word(right)).is_some_and(Ordering::is_eq)
             }
-            _ if ty == Ty::F64 => {
+            _ if ty == Ty::F64 && !self.env.denormals_are_zero => {
                 f64::from_word(left).compare(f64::from_word(right)).is_some_and(Ordering::is_eq)
             }
+            _ if ty.is_float() => {
+                let (compare, operands) = (self.types.essentials(ty).compare, encodings());
+                answer(compare, &self.env, &operands.map(Value::Bits))
+                    == Value::Ordering(Some(Ordering::Equal))
+            }
+            TyKind::Format(..) => matches!(encodings(), [left, right] if left == right),
             _ if ty.is_string() => self.store.strings.get(left) == self.store.strings.get(right),
             _ => left == right,
         }
@@ -109,11 +146,14 @@ impl Machine<'_> {
 }
 
 /// What `@dbg` (4.13:6) and `@to_string` (3.7:22) make of a word.
-fn text_of(strings: &super::strings::Strings, ty: Ty, word: u64) -> Cow<'_, [u8]> {
-    match (ty.as_int(), ty.as_float()) {
+fn text_of<'s>(types: &Types, store: &'s Store, ty: Ty, word: u64) -> Cow<'s, [u8]> {
+    match (ty.as_int(), types.format(ty)) {
         (Some(int), _) => int.value(word).to_string().into_bytes().into(),
-        (_, Some(float)) => float_text(float, word).into_bytes().into(),
+        (_, Some(format)) => {
+            let print = ty.is_float().then(|| types.essentials(ty).print);
+            format_text(format, store.encoding(types, ty, word), print).into_bytes().into()
+        }
         _ if ty == Ty::BOOL => (word != 0).to_string().into_bytes().into(),
-        _ => strings.get(word).into(),
+        _ => store.strings.get(word).into(),
     }
 }

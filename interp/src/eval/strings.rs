@@ -4,6 +4,8 @@
 //! string that fills its buffer needs no copy, and building a string piece by piece takes linear
 //! time. A buffer is freed when no word of the machine looks like a handle to it.
 
+use rustc_hash::FxHashSet;
+
 use super::Trap;
 use crate::limits;
 
@@ -17,8 +19,8 @@ const BUFFER_OVERHEAD: usize = 32;
 #[derive(Clone, Default)]
 pub struct Strings {
     buffers: Vec<Vec<u8>>,
-    /// The first buffers hold the program's literals, and are never changed or freed.
-    literals: usize,
+    /// The buffers that hold the program's literals, which are never changed or freed.
+    literals: FxHashSet<usize>,
     free: Vec<usize>,
     /// The cost of the buffers that are not free, and what it may reach before the next collection.
     cost: usize,
@@ -34,11 +36,11 @@ fn buffer_of(handle: u64) -> usize {
 }
 
 impl Strings {
-    /// Adds a literal. All of them come before the first string that is made at run time.
     pub fn literal(&mut self, text: &str) -> u64 {
+        let buffer = self.buffers.len();
         self.buffers.push(text.as_bytes().to_vec());
-        self.literals = self.buffers.len();
-        handle(self.literals - 1, text.len())
+        self.literals.insert(buffer);
+        handle(buffer, text.len())
     }
 
     pub fn get(&self, handle: u64) -> &[u8] {
@@ -66,7 +68,8 @@ impl Strings {
         }
         self.free.clear();
         self.cost = 0;
-        for (index, buffer) in self.buffers.iter_mut().enumerate().skip(self.literals) {
+        let buffers = self.buffers.iter_mut().enumerate();
+        for (index, buffer) in buffers.filter(|(index, _)| !self.literals.contains(index)) {
             if live[index] {
                 self.cost += buffer.len() + BUFFER_OVERHEAD;
             } else {
@@ -91,7 +94,7 @@ impl Strings {
     }
 
     fn can_grow(&self, string: u64) -> bool {
-        buffer_of(string) >= self.literals
+        !self.literals.contains(&buffer_of(string))
             && self.get(string).len() == self.buffers[buffer_of(string)].len()
     }
 

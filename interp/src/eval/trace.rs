@@ -1,130 +1,194 @@
-//! Watching the float operations of a program, one at a time.
+//! Watching the float operations of a program, and following each result to where it is used.
+//!
+//! A traced run goes one instruction at a time. Beside each register and address that holds a float
+//! it keeps the float's origin. A float gets there only by a constant, a copy, an operation or
+//! `@from_bits`, so those alone set origins; the origin beside an integer means nothing.
 
-use binade_softfloat::{EngineOnly, Env};
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
 
-use super::float::Width;
+use binade_softfloat::catalogue::Call;
+use binade_softfloat::{Env, Flags};
+
+use super::datum::{Datum, Reader};
+use super::frame::Frame;
 use super::machine::Machine;
-use crate::code::instruction::{Binary, Branch, FloatOp, Instruction, Reg, Service, WithProduct};
-use crate::typed::{BinaryOp, Builtin, FloatTy, Ty, Value};
+use crate::code::instruction::{Address, Instruction, Note, Reg, Service};
+use crate::source::Span;
+use crate::typed::{Builtin, Operation, Origin, Ty};
 
-/// Something that is done with floats.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Operation {
-    /// A literal with this text, less its underscores, is rounded. The operand is its value.
-    Literal(String),
-    /// Prefix `-`.
-    Negate,
-    /// An arithmetic operator, or a comparison: `==`, `<` or `<=`, of which the other three are made.
-    Binary(BinaryOp),
-    /// An intrinsic.
-    Builtin(Builtin),
-}
+/// Tracing stops at this many events that no observer has taken, which arise while checking.
+const WAITING_EVENTS: usize = 200_000;
+/// It stops too when memory holds this many floats with origins.
+const ORIGINS: usize = 2_000_000;
 
-/// One operation, as it is about to be done.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// One float operation, after it has been done.
+#[derive(Clone, Debug)]
 pub struct Event {
-    /// What is done.
+    /// What the program asked for.
     pub operation: Operation,
-    /// To what.
-    pub operands: Vec<Value>,
-    /// The type of the result.
-    pub result: Ty,
-    /// Whether it is done during compilation.
+    /// What the library did, which names its own clause. Printing has none.
+    pub call: Option<Call>,
+    /// The behaviour in which it did that.
+    pub env: Env,
+    /// The operands, as written. A literal has none.
+    pub operands: Vec<Datum>,
+    /// The results. Each float among them has a new origin.
+    pub results: Vec<Datum>,
+    /// The flags that were raised.
+    pub flags: Flags,
+    /// The operation or, for most of the standard library, the program's call of it.
+    pub span: Span,
+    /// The clause of the language that asks for it.
+    pub clause: &'static str,
+    /// Whether it was done during compilation, as every literal is.
     pub compile_time: bool,
 }
 
-/// Is told of each [`Event`].
-pub type Observer<'a> = &'a mut dyn FnMut(Event);
+/// Is told of each [`Event`]. When it breaks, the run goes on untraced.
+pub type Observer<'a> = &'a mut dyn FnMut(Event) -> ControlFlow<()>;
 
-impl Machine<'_> {
-    /// The events of the instruction that is about to be executed.
-    pub(super) fn events(&self, compile_time: bool) -> Vec<Event> {
-        let value = |ty: Ty, register: Reg| Value { ty, word: self.register(register) };
-        let event =
-            |operation, operands, result| Event { operation, operands, result, compile_time };
-        let one = |operation, ty: Ty, src, result: Ty| {
-            vec![event(operation, vec![value(ty, src)], result)]
-        };
-        let two = |operation, ty: FloatTy, [left, right]: [Reg; 2], result: Ty| {
-            vec![event(operation, vec![value(ty.into(), left), value(ty.into(), right)], result)]
-        };
-        let binary = |op, ty: FloatTy, at: Binary| {
-            two(Operation::Binary(op), ty, [at.left, at.right], ty.into())
-        };
-        let compare = |op, ty: FloatTy, at: Branch| {
-            two(Operation::Binary(op), ty, [at.left, at.right], Ty::BOOL)
-        };
-        let with_product = |op, ty: FloatTy, at: WithProduct, product_index: usize| {
-            let [left, right] = at.factors.map(|factor| self.register(factor));
-            let word = if ty == FloatTy::F32 {
-                product::<f32>(left, right)
-            } else {
-                product::<f64>(left, right)
-            };
-            let mut operands = vec![value(ty.into(), at.term)];
-            operands.insert(product_index, Value { ty: ty.into(), word });
-            [
-                two(Operation::Binary(BinaryOp::Mul), ty, at.factors, ty.into()),
-                vec![event(Operation::Binary(op), operands, ty.into())],
-            ]
-            .concat()
-        };
-        match self.code.instructions[self.control.at] {
-            Instruction::FloatAdd(ty, at) => binary(BinaryOp::Add, ty, at),
-            Instruction::FloatSub(ty, at) => binary(BinaryOp::Sub, ty, at),
-            Instruction::FloatMul(ty, at) => binary(BinaryOp::Mul, ty, at),
-            Instruction::FloatDiv(ty, at) => binary(BinaryOp::Div, ty, at),
-            Instruction::FloatProductPlus(ty, at) => with_product(BinaryOp::Add, ty, at, 0),
-            Instruction::FloatProductMinus(ty, at) => with_product(BinaryOp::Sub, ty, at, 0),
-            Instruction::FloatPlusProduct(ty, at) => with_product(BinaryOp::Add, ty, at, 1),
-            Instruction::FloatMinusProduct(ty, at) => with_product(BinaryOp::Sub, ty, at, 1),
-            Instruction::JumpIfFloatEqual(ty, at) => compare(BinaryOp::Equal, ty, at),
-            Instruction::JumpIfFloatLess(ty, at) => compare(BinaryOp::Less, ty, at),
-            Instruction::JumpIfFloatAtMost(ty, at) => compare(BinaryOp::LessEqual, ty, at),
-            Instruction::FloatNegate(ty, at) => {
-                one(Operation::Negate, ty.into(), at.src, ty.into())
-            }
-            Instruction::Sqrt(ty, at) => {
-                one(Operation::Builtin(Builtin::Sqrt), ty.into(), at.src, ty.into())
-            }
-            Instruction::IntToFloat(ty, at, from) => {
-                one(Operation::Builtin(Builtin::IntToFloat), Ty::int(from), at.src, ty.into())
-            }
-            Instruction::Float(ty, at, op) => {
-                let unary = |builtin, result: Ty| {
-                    one(Operation::Builtin(builtin), ty.into(), at.left, result)
-                };
-                match op {
-                    FloatOp::Floor => unary(Builtin::Floor, ty.into()),
-                    FloatOp::Ceil => unary(Builtin::Ceil, ty.into()),
-                    FloatOp::Trunc => unary(Builtin::Trunc, ty.into()),
-                    FloatOp::Round => unary(Builtin::Round, ty.into()),
-                    FloatOp::Cast => unary(
-                        Builtin::FloatCast,
-                        if ty == FloatTy::F32 { Ty::F64 } else { Ty::F32 },
-                    ),
-                    FloatOp::ToInt(int) => unary(Builtin::FloatToInt, Ty::int(int)),
-                    FloatOp::TotalCmp => {
-                        two(Operation::Builtin(Builtin::TotalCmp), ty, [at.left, at.right], Ty::I32)
-                    }
-                    FloatOp::Remainder => two(
-                        Operation::Builtin(Builtin::Remainder),
-                        ty,
-                        [at.left, at.right],
-                        ty.into(),
-                    ),
-                }
-            }
-            Instruction::Service(at, Service::Print { ty, .. } | Service::ToString(ty))
-                if ty.as_float().is_some() =>
-            {
-                one(Operation::Builtin(Builtin::Dbg), ty, at.left, Ty::UNIT)
-            }
-            _ => Vec::new(),
+#[derive(Default)]
+pub struct Tracer {
+    /// How many more instructions may be traced.
+    steps_left: u64,
+    events: Vec<Event>,
+    registers: Vec<Option<Origin>>,
+    memory: BTreeMap<u64, Origin>,
+    /// The origin of the word that the last run returned.
+    pub returned: Option<Origin>,
+}
+
+impl Tracer {
+    /// Traces this many more instructions.
+    pub fn allow(&mut self, steps: u64) {
+        self.steps_left = steps;
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.steps_left > 0
+    }
+
+    pub fn push(&mut self, event: Event) {
+        self.events.push(event);
+        if self.events.len() >= WAITING_EVENTS {
+            self.allow(0);
+        }
+    }
+
+    /// Hands over the events so far.
+    pub fn tell(&mut self, observer: Observer) {
+        if self.events.drain(..).try_for_each(observer).is_break() {
+            self.allow(0);
+        }
+    }
+
+    pub fn in_memory(&self, address: u64) -> Option<Origin> {
+        self.memory.get(&address).cloned()
+    }
+
+    pub fn set_memory(&mut self, address: u64, origin: Option<Origin>) {
+        let Some(origin) = origin else { return drop(self.memory.remove(&address)) };
+        self.memory.insert(address, origin);
+        if self.memory.len() >= ORIGINS {
+            self.allow(0);
+        }
+    }
+
+    pub fn forget(&mut self, addresses: Range<u64>) {
+        self.memory.extract_if(addresses, |_, _| true).for_each(drop);
+    }
+
+    pub fn copy(&mut self, from: u64, to: u64, size: u64) {
+        let moved = |(&address, origin): (&u64, &Origin)| (address - from + to, origin.clone());
+        let origins: Vec<_> = self.memory.range(from..from + size).map(moved).collect();
+        self.forget(to..to + size);
+        origins.into_iter().for_each(|(address, origin)| self.set_memory(address, Some(origin)));
+    }
+
+    fn in_register(&self, index: usize) -> Option<Origin> {
+        self.registers.get(index).cloned().flatten()
+    }
+
+    pub fn set_register(&mut self, index: usize, origin: Option<Origin>) {
+        if self.is_active() {
+            self.registers.resize(self.registers.len().max(index + 1), None);
+            self.registers[index] = origin;
         }
     }
 }
 
-fn product<F: Width>(left: u64, right: u64) -> u64 {
-    F::from_word(left).product(F::from_word(right), EngineOnly(Env::IEEE)).to_word()
+impl Machine<'_> {
+    fn origin(&self, register: Reg) -> Option<Origin> {
+        self.store.tracer.in_register(self.control.base + usize::from(register.0))
+    }
+
+    /// The whole value whose word is in a register.
+    pub(super) fn datum_in(&self, register: Reg, ty: Ty) -> Datum {
+        let (reader, mut budget) = (Reader { types: self.types, store: self.store }, usize::MAX);
+        reader.word(ty, self.register(register), self.origin(register), &mut budget)
+    }
+
+    /// `None` if an index is out of bounds.
+    fn address(&mut self, at: &Address) -> Option<u64> {
+        let registers =
+            std::cell::Cell::from_mut(&mut self.store.registers[..]).as_slice_of_cells();
+        Some(Frame::at(registers, self.control.base)?.address(at).ok()? as u64)
+    }
+
+    /// Moves origins as the instruction that is about to be executed will move their floats.
+    pub(super) fn follow(&mut self) {
+        self.store.tracer.steps_left -= 1;
+        let base = self.control.base;
+        let (dst, origin) = match self.code.instructions[self.control.at] {
+            Instruction::Constant(dst, _) => match self.code.notes[self.control.at].as_deref() {
+                Some(Note::Origin(origin)) => (dst, Some(origin.clone())),
+                _ => (dst, None),
+            },
+            Instruction::Move(at) => (at.dst, self.origin(at.src)),
+            // This is how `@from_bits` ends.
+            Instruction::BitAnd(at) => (at.dst, None),
+            Instruction::Load(_, dst, at) => {
+                (dst, self.address(&at).and_then(|at| self.store.tracer.in_memory(at)))
+            }
+            other => return self.follow_out_of_frame(other),
+        };
+        self.store.tracer.set_register(base + usize::from(dst.0), origin);
+    }
+
+    fn follow_out_of_frame(&mut self, instruction: Instruction) {
+        match instruction {
+            Instruction::Store(_, src, at) => {
+                if let (origin, Some(address)) = (self.origin(src), self.address(&at)) {
+                    self.store.tracer.set_memory(address, origin);
+                }
+            }
+            Instruction::Copy { to, to_offset, from, from_offset, size } => {
+                let from = self.register(from) + u64::from(from_offset);
+                let to = self.register(to) + u64::from(to_offset);
+                self.store.tracer.copy(from, to, size.into());
+            }
+            Instruction::Return(src) => match (self.origin(src), self.control.callers.last()) {
+                (origin, Some(caller)) => self.store.tracer.set_register(caller.result(), origin),
+                (origin, None) => self.store.tracer.returned = origin,
+            },
+            Instruction::Service(at, Service::Print { ty, .. } | Service::ToString(ty))
+                if ty.is_float() =>
+            {
+                let event = Event {
+                    operation: Operation::Builtin(Builtin::Dbg),
+                    call: None,
+                    env: self.env,
+                    operands: vec![self.datum_in(at.left, ty)],
+                    results: Vec::new(),
+                    flags: Flags::NONE,
+                    span: self.code.spans[self.control.at],
+                    clause: "3.12:39",
+                    compile_time: false,
+                };
+                self.store.tracer.push(event);
+            }
+            _ => {}
+        }
+    }
 }

@@ -31,6 +31,8 @@ pub enum Trap {
     StackOverflow,
     /// The live strings are too large.
     OutOfMemory,
+    /// An intrinsic of the preview cannot take its operands.
+    Operands,
 }
 
 impl Trap {
@@ -67,6 +69,7 @@ impl Trap {
             Trap::AssertionNotEqual => ("panic: assertion failed: left != right", "4.13:15"),
             Trap::StackOverflow => ("stack overflow", "8.5:1"),
             Trap::OutOfMemory => ("error: out of memory", "8.6:1"),
+            Trap::Operands => ("error: invalid operand", "20.4:7"),
         }
     }
 }

@@ -6,6 +6,8 @@ use std::fmt;
 use std::ops::Index;
 use std::rc::Rc;
 
+use binade_softfloat::catalogue::Format;
+
 use crate::source::Span;
 
 #[derive(Default)]
@@ -14,6 +16,8 @@ pub struct Ast {
     pub expressions: Vec<Expr>,
     /// Whether `@import("std")` stands anywhere in the file (3.7:22).
     pub imports_std: bool,
+    /// The first literal that only the preview has.
+    pub beyond_rue: Option<Span>,
 }
 
 impl Index<ExprId> for Ast {
@@ -41,6 +45,7 @@ impl fmt::Display for Name {
 
 pub struct Item {
     pub name: Name,
+    pub span: Span,
     pub public: bool,
     pub kind: ItemKind,
 }
@@ -99,6 +104,8 @@ pub enum ExprKind {
     Integer(u64),
     /// The literal's text, without underscores.
     Float(Rc<str>),
+    /// The same, and the format that its suffix names (20.3:1).
+    Suffixed(Rc<str>, Format),
     Bool(bool),
     String(Rc<str>),
     Unit,

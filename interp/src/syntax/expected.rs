@@ -9,6 +9,7 @@ use super::foreign::{self, Neighbours};
 use super::literal;
 use super::tokens::{Token, Tokens};
 use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::program::Preview;
 use crate::source::{FileId, Span};
 
 /// The end of the last token that the parser could use, unless it could use all of `text`.
@@ -31,19 +32,19 @@ fn stopping_point(text: &str) -> Option<usize> {
     Some(row_start + column.parse::<usize>().ok()?)
 }
 
-pub fn first_error(file: FileId, text: &str) -> Diagnostic {
-    error_at(file, text, stopping_point(text).unwrap_or(text.len()))
+pub fn first_error(file: FileId, text: &str, preview: Preview) -> Diagnostic {
+    error_at(file, text, stopping_point(text).unwrap_or(text.len()), preview)
 }
 
 /// The error of a file whose first token past `offset` cannot stand there.
-pub fn error_at(file: FileId, text: &str, offset: usize) -> Diagnostic {
+pub fn error_at(file: FileId, text: &str, offset: usize, preview: Preview) -> Diagnostic {
     let mut tokens = Tokens::new(text);
     let mut before = [Token::default(); 3];
     let mut context = Context::default();
     let found = loop {
         let token = tokens.next().unwrap_or(Token { text: "", start: before[0].end() });
         if token.text != "/*"
-            && let Err(error) = check_spelling(token, token.span(file))
+            && let Err(error) = check_spelling(token, token.span(file), preview)
         {
             return error;
         }
@@ -83,11 +84,11 @@ pub fn error_at(file: FileId, text: &str, offset: usize) -> Diagnostic {
 }
 
 /// The errors that a token has by itself.
-fn check_spelling(token: Token, span: Span) -> Result<(), Diagnostic> {
+fn check_spelling(token: Token, span: Span, preview: Preview) -> Result<(), Diagnostic> {
     match token.text.chars().next() {
         Some('"') => literal::string(token.text, span).map(drop),
         _ if token.text.starts_with("b'") => literal::byte(token.text, span).map(drop),
-        _ if token.is_number() => literal::number(token.text, span).map(drop),
+        _ if token.is_number() => literal::number(token.text, span, preview).map(drop),
         Some(stray) if !stray.is_ascii_graphic() || "#$'\\`".contains(stray) => {
             let shown = if stray.is_ascii_graphic() {
                 format!("`{stray}`")

@@ -123,7 +123,10 @@ impl Lowering<'_> {
 
     /// A number has no members, so only the first of any matters.
     fn number(&mut self, text: &str, span: Span) -> Result<ExprKind> {
-        let (value, point) = literal::number(text, span)?;
+        let (value, point) = literal::number(text, span, self.preview)?;
+        if literal::is_beyond_rue(&value) {
+            self.ast.beyond_rue.get_or_insert(span);
+        }
         let Some(point) = point else { return Ok(value) };
         let base = self.add(value, Span { end: span.start + point as u32, ..span });
         let member = text[point + 1..].split(['.', '+', '-']).next().unwrap_or_default();

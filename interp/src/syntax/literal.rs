@@ -2,7 +2,9 @@
 
 use super::ast::ExprKind;
 use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::program::Preview;
 use crate::source::Span;
+use crate::typed::format_named;
 
 /// A number, and the offset of the `.` if members follow it, as in `1.5.abs`.
 pub type Number = (ExprKind, Option<usize>);
@@ -20,7 +22,75 @@ fn bad_float(span: Span, fault: &str) -> Diagnostic {
     Diagnostic::new("E0011", "3.12:6", span, format!("malformed float literal: {fault}"))
 }
 
-pub fn number(text: &str, span: Span) -> Result<Number, Diagnostic> {
+/// The advice for something that only the preview has (20.1:2).
+pub const NEEDS_PREVIEW: &str =
+    "the `formats` preview has this: turn it on with `--preview formats`";
+
+pub fn is_beyond_rue(literal: &ExprKind) -> bool {
+    match literal {
+        ExprKind::Float(digits) => digits.starts_with("0x"),
+        other => matches!(other, ExprKind::Suffixed(..)),
+    }
+}
+
+pub fn number(text: &str, span: Span, preview: Preview) -> Result<Number, Diagnostic> {
+    let error = match in_rue(text, span) {
+        Ok(number) => return Ok(number),
+        Err(error) => error,
+    };
+    match (previewed(text, span), preview) {
+        (Some(literal), Preview::Formats) => Ok((literal?, None)),
+        (Some(Ok(_)), Preview::Off) => Err(error.help(NEEDS_PREVIEW)),
+        _ => Err(error),
+    }
+}
+
+/// A literal with a suffix, or a hexadecimal float (§20.3). `None` if `text` is neither.
+fn previewed(text: &str, span: Span) -> Option<Result<ExprKind, Diagnostic>> {
+    let end = match text.strip_prefix("0x") {
+        Some(digits) if !digits.contains(['.', 'p', 'P']) => return None,
+        Some(digits) => match hex_float(digits) {
+            Some(length) => 2 + length,
+            None => {
+                let message = "malformed hexadecimal float literal";
+                let error = Diagnostic::new("E0011", "20.3:4", span, message);
+                return Some(Err(error.help(
+                    "it has digits on both sides of any point, and an exponent of two: `0x1.8p-3`",
+                )));
+            }
+        },
+        None if digit_run(text) == 0 || text.starts_with("0b") => return None,
+        None => decimal(text, span).ok()?.1,
+    };
+    let (number, suffix) = text.split_at(end);
+    let digits = number.replace('_', "").into();
+    let error = |message: String| Some(Err(Diagnostic::new("E0100", "20.3:2", span, message)));
+    match format_named(suffix).filter(|format| format.is_float()) {
+        Some(_) if end == digit_run(text) => {
+            let mended = format!("{}.0{suffix}", number.trim_end_matches('_'));
+            let refusal = error(format!("an integer literal cannot have the suffix `{suffix}`"))?;
+            Some(refusal.map_err(|error| error.fix(span, mended)))
+        }
+        Some(format) => Some(Ok(ExprKind::Suffixed(digits, format))),
+        None if suffix.is_empty() => Some(Ok(ExprKind::Float(digits))),
+        None if suffix.starts_with('.') => None,
+        None => error(format!("the suffix `{}` is not a float type", abbreviate(suffix))),
+    }
+}
+
+/// The length of the digits and the exponent that follow `0x` (20.3:4).
+fn hex_float(text: &str) -> Option<usize> {
+    let (significand, exponent) = text.split_once(['p', 'P'])?;
+    let is_run = |run: &str| {
+        run.starts_with(|first: char| first.is_ascii_hexdigit())
+            && run.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'_')
+    };
+    let digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+    (significand.splitn(2, '.').all(is_run) && digit_run(digits) > 0)
+        .then(|| text.len() - digits.len() + digit_run(digits))
+}
+
+fn in_rue(text: &str, span: Span) -> Result<Number, Diagnostic> {
     if text.starts_with('.') {
         return Err(bad_float(span, "it cannot start with `.`").fix(span, format!("0{text}")));
     }

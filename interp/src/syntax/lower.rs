@@ -1,5 +1,6 @@
 //! Turns a tree-sitter tree that has no errors into a syntax tree: items, statements and patterns.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use tree_sitter::Node;
@@ -10,6 +11,7 @@ use super::ast::{
 };
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::program::Preview;
 use crate::source::{FileId, Span};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
@@ -17,13 +19,22 @@ pub type Result<T> = std::result::Result<T, Diagnostic>;
 pub struct Lowering<'a> {
     file: FileId,
     source: &'a str,
+    /// The part of `source` that is the file's text. An entry is parsed with more around it.
+    own: Range<usize>,
+    pub preview: Preview,
     pub ast: Ast,
     /// The prefix and postfix operators that enclose the node being lowered.
     pub depth: usize,
 }
 
-pub fn file(file: FileId, source: &str, root: Node) -> Result<Ast> {
-    let mut lowering = Lowering { file, source, ast: Ast::default(), depth: 0 };
+pub fn file(
+    file: FileId,
+    source: &str,
+    own: Range<usize>,
+    root: Node,
+    preview: Preview,
+) -> Result<Ast> {
+    let mut lowering = Lowering::new(file, source, own, preview, Ast::default());
     for node in children(root) {
         let item = lowering.item(node)?;
         lowering.ast.items.push(item);
@@ -60,8 +71,19 @@ pub fn mode(node: Node) -> Mode {
 }
 
 impl<'a> Lowering<'a> {
+    pub fn new(
+        file: FileId,
+        source: &'a str,
+        own: Range<usize>,
+        preview: Preview,
+        ast: Ast,
+    ) -> Self {
+        Lowering { file, source, own, preview, ast, depth: 0 }
+    }
+
     pub fn span(&self, node: Node) -> Span {
-        Span::new(self.file, node.byte_range())
+        let within = |offset: usize| offset.clamp(self.own.start, self.own.end) - self.own.start;
+        Span::new(self.file, within(node.start_byte())..within(node.end_byte()))
     }
 
     pub fn text(&self, node: Node) -> &'a str {
@@ -113,7 +135,8 @@ impl<'a> Lowering<'a> {
                 }
                 // What looks like an attribute of a `let` is a call that lacks its semicolon.
                 _ if node.kind() == "let_statement" => {
-                    let end = Span { start: attribute.end_byte() as u32, ..self.span(attribute) };
+                    let whole = self.span(attribute);
+                    let end = Span { start: whole.end, ..whole };
                     let error =
                         Diagnostic::new("E0100", "2.1:12", end, "expected `;`, found `let`");
                     return Err(error.fix(end, ";"));
@@ -153,10 +176,19 @@ impl<'a> Lowering<'a> {
                     ))
                 })?,
             },
-            _ => return Err(super::expected::error_at(self.file, self.source, node.start_byte())),
+            _ => {
+                let offset = node.start_byte();
+                return Err(super::expected::error_at(
+                    self.file,
+                    self.source,
+                    offset,
+                    self.preview,
+                ));
+            }
         };
         Ok(Item {
             name: self.name(field(node, "name")),
+            span: self.span(node),
             public: !children_of_kind(node, "visibility").is_empty(),
             kind,
         })

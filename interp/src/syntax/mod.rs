@@ -1,6 +1,7 @@
 //! From source text to a syntax tree, by way of the tree-sitter grammar.
 
 pub mod ast;
+mod entry;
 mod expected;
 mod expression;
 mod foreign;
@@ -11,11 +12,14 @@ pub mod tokens;
 use std::ops::ControlFlow;
 
 use ast::Ast;
+pub use entry::{is_incomplete, parse_entry};
+pub use literal::NEEDS_PREVIEW;
 use tokens::{Token, Tokens};
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::program::Preview;
 use crate::source::{FileId, Span};
 
 #[expect(unsafe_code, reason = "the binding to the generated parser")]
@@ -47,13 +51,19 @@ fn parse_until(
     )
 }
 
-/// The syntax tree of a file, or its first error.
-pub fn parse(file: FileId, text: &str) -> Result<Ast, Diagnostic> {
-    check_limits(file, text)?;
+/// The tree of `text`, unless it has an error.
+fn tree_of(text: &str) -> Option<Tree> {
     // Recovering from errors is slow, and only the first one is wanted.
-    match parse_until(&mut parser(), text, ParseState::has_error) {
-        Some(tree) if !tree.root_node().has_error() => lower::file(file, text, tree.root_node()),
-        _ => Err(expected::first_error(file, text)),
+    let tree = parse_until(&mut parser(), text, ParseState::has_error)?;
+    (!tree.root_node().has_error()).then_some(tree)
+}
+
+/// The syntax tree of a file, or its first error.
+pub fn parse(file: FileId, text: &str, preview: Preview) -> Result<Ast, Diagnostic> {
+    check_limits(file, text)?;
+    match tree_of(text) {
+        Some(tree) => lower::file(file, text, 0..text.len(), tree.root_node(), preview),
+        None => Err(expected::first_error(file, text, preview)),
     }
 }
 

@@ -63,6 +63,12 @@ fn quoted(bytes: &[u8], start: usize) -> usize {
 /// The length of what the grammar's `irregular_number` matches.
 fn number(bytes: &[u8]) -> usize {
     let digit = |byte: u8| byte.is_ascii_digit() || byte == b'_';
+    if bytes.starts_with(b"0x") {
+        let end = skip(bytes, 2, |byte| byte.is_ascii_hexdigit() || b"_.".contains(&byte));
+        if let [b'p' | b'P', b'+' | b'-', ..] = bytes[end..] {
+            return skip(bytes, end + 2, |byte| is_word_byte(byte) || byte == b'.');
+        }
+    }
     let mut end = skip(bytes, 1, digit);
     if bytes.get(end) == Some(&b'.') {
         end = skip(bytes, end + 1, digit);

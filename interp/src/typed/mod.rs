@@ -3,13 +3,18 @@
 
 #![expect(missing_docs, reason = "many of the names say all there is")]
 
+mod formats;
 mod number;
+mod recipe;
 mod tree;
 mod types;
 
+pub use formats::{Essentials, Provided, format_named};
 pub use number::{FloatTy, IntTy};
+pub use recipe::{Operation, Recipe, Setting};
 pub use tree::{
-    Arm, Body, Builtin, InstanceId, Literal, Local, LocalId, Node, NodeId, NodeKind, Pattern,
+    Arm, Body, Builtin, Helper, InstanceId, Literal, Local, LocalId, Node, NodeId, NodeKind,
+    Origin, Pattern,
 };
 pub use types::{Field, Record, TooBig, Ty, TyKind, Types, Value};
 

@@ -1,9 +1,11 @@
 //! The typed tree of one function body or compile-time expression.
 
+use std::any::Any;
+use std::cell::OnceCell;
 use std::ops::{Index, Range};
 use std::rc::Rc;
 
-use super::Ty;
+use super::{Recipe, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{BinaryOp, Mode, Name, UnaryOp};
 
@@ -17,6 +19,19 @@ pub struct LocalId(pub u32);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct NodeId(pub u32);
 
+/// Goes with a float that a traced operation gave, wherever that is copied. An observer may leave what
+/// it knows of the float in the cell, which is freed with the last copy. Clones are equal.
+#[derive(Clone, Debug, Default)]
+pub struct Origin(pub Rc<OnceCell<Box<dyn Any>>>);
+
+impl PartialEq for Origin {
+    fn eq(&self, other: &Origin) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Origin {}
+
 /// Nodes stand in post-order, so a subtree is a range that ends at its root, and the last node is
 /// the whole body.
 #[derive(Default)]
@@ -25,6 +40,8 @@ pub struct Body {
     /// The run-time parameters come first.
     pub locals: Vec<Local>,
     pub parameter_count: usize,
+    /// What each `Builtin::Catalogued` does. One that is never reached may have none.
+    pub recipes: Vec<Option<Recipe>>,
 }
 
 impl Body {
@@ -87,6 +104,8 @@ pub struct Node {
     pub first: NodeId,
     /// Whether its subtree has an assignment or an `inout` argument.
     pub writes: bool,
+    /// The origin of a constant float that fits a word, if it was traced.
+    pub origin: Option<Origin>,
 }
 
 #[derive(Clone)]
@@ -182,6 +201,34 @@ pub enum Builtin {
     Remainder,
     /// Serves `std.exit`.
     Exit,
+    /// An operation of the catalogue, by its index among the body's recipes (20.4:1).
+    Catalogued(u32),
+    /// The flags that its operand raises (20.4:5).
+    Flags,
+    ToBits,
+    FromBits,
+    Helper(Helper),
+}
+
+/// What `std.fmt32` cannot write in Rue.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Helper {
+    /// A byte of a string.
+    Byte,
+    /// The first bytes of a slice as a string, which is empty if there are not so many.
+    Text,
+    Debug32,
+    /// The encoding that a string is read as, or -1.
+    Parse32,
+}
+
+impl Builtin {
+    /// Whether it is one of Rue's own float operations.
+    pub fn computes_with_floats(self) -> bool {
+        use Builtin::{Ceil, Floor, Remainder, Round, Sqrt, TotalCmp, Trunc};
+        matches!(self, Self::IntToFloat | Self::FloatToInt | Self::FloatCast)
+            || matches!(self, Sqrt | Floor | Ceil | Trunc | Round | TotalCmp | Remainder)
+    }
 }
 
 impl NodeKind {

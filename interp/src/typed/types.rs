@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use binade_softfloat::catalogue::Format;
+use binade_softfloat::{F32, F64};
 use rustc_hash::FxHashMap;
 
+use super::formats::{Essentials, integer_format};
 use super::{FloatTy, IntTy};
 use crate::limits;
 
@@ -22,7 +25,14 @@ impl Ty {
     pub const F32: Ty = Ty(7);
     pub const F64: Ty = Ty(8);
     pub const I32: Ty = Ty::int(IntTy::I32);
+    pub const I64: Ty = Ty::int(IntTy::I64);
     pub const U64: Ty = Ty::int(IntTy::U64);
+    /// Marks the float types of the preview, so that a name alone says whether it is a float's.
+    const FLOAT_MARK: u32 = 1 << 31;
+
+    fn index(self) -> usize {
+        (self.0 & !Ty::FLOAT_MARK) as usize
+    }
 
     pub const fn int(ty: IntTy) -> Ty {
         Ty(9 + ty as u32)
@@ -46,6 +56,12 @@ impl Ty {
         IntTy::ALL.get(self.0.wrapping_sub(Ty::int(IntTy::I8).0) as usize).copied()
     }
 
+    /// Whether it is f32, f64 or a float type of the preview.
+    pub fn is_float(self) -> bool {
+        self.as_float().is_some() || self.0 & Ty::FLOAT_MARK != 0
+    }
+
+    /// Which of Rue's own two float types it is.
     pub fn as_float(self) -> Option<FloatTy> {
         match self {
             Ty::F32 => Some(FloatTy::F32),
@@ -55,7 +71,7 @@ impl Ty {
     }
 
     pub fn is_number(self) -> bool {
-        self.as_int().is_some() || self.as_float().is_some()
+        self.as_int().is_some() || self.is_float()
     }
 
     pub fn is_string(self) -> bool {
@@ -91,6 +107,9 @@ pub enum TyKind {
     /// A type whose values fit a word, with the integer type as which memory holds them. `()` and `!`
     /// have none.
     Scalar(&'static str, Option<IntTy>),
+    /// A type of the preview (20.2:1). If it has no integer type to be held as, it is an aggregate
+    /// of 64-bit limbs, from the least significant.
+    Format(Format, Rc<str>, Option<IntTy>),
     Array(Ty, u64),
     /// A word holds the address in its low half and the length in its high half.
     Slice(Ty),
@@ -143,6 +162,9 @@ pub struct Types {
     entries: Vec<(TyKind, Layout)>,
     /// Arrays by element and length, and slices by element alone.
     sequences: FxHashMap<(Ty, Option<u64>), Ty>,
+    /// The types of the preview that have been used, by name.
+    previewed: FxHashMap<Rc<str>, Ty>,
+    essentials: FxHashMap<Ty, Essentials>,
 }
 
 impl Default for Types {
@@ -168,17 +190,20 @@ impl Default for Types {
             .chain(IntTy::ALL.map(|ty| (ty.name(), Some(ty))))
             .map(entry)
             .collect();
-        Types { entries, sequences: FxHashMap::default() }
+        let essentials = [(Ty::F32, F32::FORMAT), (Ty::F64, F64::FORMAT)]
+            .map(|(ty, format)| (ty, Essentials::of(format.into())));
+        let (sequences, previewed) = Default::default();
+        Types { entries, sequences, previewed, essentials: essentials.into_iter().collect() }
     }
 }
 
 impl Types {
     pub fn kind(&self, ty: Ty) -> &TyKind {
-        &self.entries[ty.0 as usize].0
+        &self.entries[ty.index()].0
     }
 
     fn layout(&self, ty: Ty) -> Layout {
-        self.entries[ty.0 as usize].1
+        self.entries[ty.index()].1
     }
 
     pub fn size(&self, ty: Ty) -> u32 {
@@ -196,13 +221,16 @@ impl Types {
 
     /// Whether values of `ty` live in memory, where a word holds only their address.
     pub fn is_aggregate(&self, ty: Ty) -> bool {
-        !matches!(self.kind(ty), TyKind::Scalar(..) | TyKind::Slice(_))
+        !matches!(
+            self.kind(ty),
+            TyKind::Scalar(..) | TyKind::Slice(_) | TyKind::Format(_, _, Some(_))
+        )
     }
 
     /// The integer type as which memory holds a value that is not an aggregate, if it has any size.
     pub fn held_as(&self, ty: Ty) -> Option<IntTy> {
         match self.kind(ty) {
-            TyKind::Scalar(_, held_as) => *held_as,
+            TyKind::Scalar(_, held_as) | TyKind::Format(_, _, held_as) => *held_as,
             _ => Some(IntTy::U64),
         }
     }
@@ -235,7 +263,7 @@ impl Types {
                 TyKind::Slice(inner) => (*inner, "]".to_owned()),
                 TyKind::Scalar(name, _) => break name,
                 TyKind::Struct(record) => break &record.name,
-                TyKind::Enum { name, .. } => break name,
+                TyKind::Enum { name, .. } | TyKind::Format(_, name, _) => break name,
             };
             closers.push(closer);
         };
@@ -253,6 +281,66 @@ impl Types {
         }
         self.entries.push((kind, Layout { size, ..layout }));
         Ok(Ty(self.entries.len() as u32 - 1))
+    }
+
+    /// The format of a number type, or of a type of the preview.
+    pub fn format(&self, ty: Ty) -> Option<Format> {
+        match *self.kind(ty) {
+            TyKind::Format(format, ..) => Some(format),
+            _ if ty == Ty::F32 => Some(F32::FORMAT.into()),
+            _ if ty == Ty::F64 => Some(F64::FORMAT.into()),
+            _ => ty.as_int().map(integer_format),
+        }
+    }
+
+    /// Whether `ty` has a format, and is not one of Rue's own types.
+    pub fn is_preview_format(&self, ty: Ty) -> bool {
+        matches!(self.kind(ty), TyKind::Format(..))
+    }
+
+    /// The integer type of Rue that has this format.
+    pub fn own_integer(format: Format) -> Option<IntTy> {
+        IntTy::ALL.into_iter().find(|&int| integer_format(int) == format)
+    }
+
+    /// Of a float type.
+    pub fn essentials(&self, ty: Ty) -> &Essentials {
+        &self.essentials[&ty]
+    }
+
+    /// The type whose values are those of `format`, in the least room that holds them (20.2:4).
+    pub fn of_format(&mut self, format: Format) -> Ty {
+        let name = format.to_string();
+        Ty::builtin(&name).unwrap_or_else(|| {
+            self.once(name, |types, name| {
+                let holds = |int: &IntTy| !int.is_signed() && int.bits() >= format.width();
+                let held_as = IntTy::ALL.into_iter().find(holds);
+                let bits = held_as.map_or(format.width().next_multiple_of(64), IntTy::bits);
+                let size = u64::from(bits / 8);
+                let layout = Layout { align: size.min(8), ..Layout::of_scalar(size) };
+                let mut ty = types.add(TyKind::Format(format, name, held_as), layout)?;
+                if format.is_float() {
+                    ty.0 |= Ty::FLOAT_MARK;
+                    types.essentials.insert(ty, Essentials::of(format));
+                }
+                Ok(ty)
+            })
+        })
+    }
+
+    /// The type of the preview with this name, which is made when it is first needed.
+    pub(super) fn once(
+        &mut self,
+        name: String,
+        make: impl FnOnce(&mut Types, Rc<str>) -> Result<Ty, TooBig>,
+    ) -> Ty {
+        if let Some(&known) = self.previewed.get(&*name) {
+            return known;
+        }
+        let name: Rc<str> = name.into();
+        let ty = make(self, Rc::clone(&name)).expect("the preview's types are small");
+        self.previewed.insert(name, ty);
+        ty
     }
 
     /// The array type `[element; length]`, or with no length the slice type `[element]`.
