@@ -43,7 +43,7 @@ const ODDITIES: &[&str] = &[
 
 impl Generator {
     /// Returns a numeral at or near a boundary, a special word, or a near miss of the syntax.
-    pub(super) fn numeral(&mut self, layout: Layout, precision: u32) -> String {
+    pub(crate) fn numeral(&mut self, layout: Layout, precision: u32) -> String {
         let goal = self.boundary(layout, precision).abs();
         let sign = self.pick(&["", "", "-", "+"]);
         let body = match self.rng.u32(..12) {
@@ -82,7 +82,7 @@ impl Generator {
     }
 
     /// Lays out digits whose last has this exponent, perhaps nudged by a far digit. `top` is the largest digit.
-    fn spell(&mut self, mut digits: String, mut exponent: i64, top: char) -> String {
+    pub(crate) fn spell(&mut self, mut digits: String, mut exponent: i64, top: char) -> String {
         let (marker, weight) = if top == 'f' { ('p', 4) } else { ('e', 1) };
         let (length, run) = (digits.len(), self.pick(&[0, 1, 7, 20, 60, 900]));
         match (self.rng.u32(..6), digits.as_bytes()[length - 1]) {
@@ -136,7 +136,7 @@ impl Generator {
     }
 
     /// Returns a number of places, often that at which the value is a tie.
-    pub(super) fn places(&mut self, value: &Float, scientific: bool) -> i64 {
+    pub(crate) fn places(&mut self, value: &Float, scientific: bool) -> i64 {
         match self.rng.u32(..40) {
             0 => self.pick(&[-1, 1_000_001, i64::MAX]),
             1..12 if value.is_finite() && leading(value).abs() <= WRITABLE => {

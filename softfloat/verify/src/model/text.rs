@@ -11,12 +11,12 @@ use super::machine::Machine;
 /// A text of more significant digits than this is abbreviated.
 const MOST_DIGITS: i64 = 200_000;
 
-fn take_sign(text: &str) -> (bool, &str) {
+pub(crate) fn take_sign(text: &str) -> (bool, &str) {
     (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text))
 }
 
 /// Returns the value of an unsigned numeral in lower case, as [`evaluate`] does.
-fn numeral(text: &str, precision: u32) -> Option<Float> {
+pub(crate) fn numeral(text: &str, precision: u32) -> Option<Float> {
     let (text, radix, marker) =
         text.strip_prefix("0x").map_or((text, 10, 'e'), |hex| (hex, 16, 'p'));
     let (digits, exponent) = text.split_once(marker).unwrap_or((text, "0"));
@@ -91,7 +91,7 @@ fn exponential(digits: &str, exponent: i64) -> String {
     format!("{}e{exponent}", pointed(digits, digits.len() - 1))
 }
 
-pub(super) fn fixed(value: &Float, places: i64, direction: Rounding) -> String {
+pub(crate) fn fixed(value: &Float, places: i64, direction: Rounding) -> String {
     if decimal_exponent(value) + 1 + places.min(self::places(value)) > MOST_DIGITS {
         let (digits, exponent) = first_digits(value, 40, Round::Down);
         return exponential(&digits, exponent).replace('e', "...e");
@@ -99,7 +99,7 @@ pub(super) fn fixed(value: &Float, places: i64, direction: Rounding) -> String {
     pointed(&units(value, -places, direction).to_string(), places as usize)
 }
 
-pub(super) fn scientific(value: &Float, places: i64, direction: Rounding) -> String {
+pub(crate) fn scientific(value: &Float, places: i64, direction: Rounding) -> String {
     let (exponent, count) = (decimal_exponent(value), places as usize + 1);
     let mut digits = units(value, exponent - places, direction).to_string();
     let carried = digits.len() > count;
@@ -107,7 +107,7 @@ pub(super) fn scientific(value: &Float, places: i64, direction: Rounding) -> Str
     exponential(&digits[..count], exponent + i64::from(carried))
 }
 
-pub(super) fn hexadecimal(value: &Float) -> String {
+pub(crate) fn hexadecimal(value: &Float) -> String {
     let fraction = scaled(value.clone(), -leading(value));
     let places = (places(&fraction) as usize).div_ceil(4);
     let digits =
@@ -116,7 +116,7 @@ pub(super) fn hexadecimal(value: &Float) -> String {
 }
 
 impl Machine {
-    pub(super) fn parse(&mut self, text: &str) -> Option<Encoded> {
+    pub(crate) fn parse(&mut self, text: &str) -> Option<Encoded> {
         let text = text.to_ascii_lowercase();
         let (negative, text) = take_sign(&text);
         let magnitude = match text {
@@ -144,33 +144,44 @@ impl Machine {
     }
 
     pub(super) fn shortest(&self, value: &Float) -> String {
-        if value.is_zero() {
-            return "0.0".to_owned();
-        }
-        let (layout, first) = (self.source, decimal_exponent(value));
-        let own = layout.encode(&value.as_abs());
-        // The nearer of the two neighbours of `count` digits, or else the other, if it reads back.
-        let candidate = |count: i64| {
-            let place = first + 1 - count;
-            let directions = [Rounding::TiesToEven, Rounding::TowardZero, Rounding::AwayFromZero];
-            directions.into_iter().find_map(|direction| {
-                let digits = units(value, place, direction).to_string();
-                let read = numeral(&format!("{digits}e{place}"), layout.precision)?;
-                let (bits, flags) = Self::nearby(layout, &read, Rounding::TiesToEven);
-                let exponent = place + digits.len() as i64 - 1;
-                (bits == own && !flags.contains(Flags::OVERFLOW)).then_some((digits, exponent))
-            })
-        };
-        // A neighbour with one digit more is no farther away, so the search can bisect.
-        let counts: Vec<i64> = (1..=i64::from(layout.precision) + 2).collect();
-        let fewest = counts[counts.partition_point(|&count| candidate(count).is_none())];
-        let (digits, exponent) = candidate(fewest).expect("the search found it");
-        let digits = digits.trim_end_matches('0');
-        let places = digits.len() as i64 - 1 - exponent;
-        match exponent {
-            -4..=15 if places > 0 => pointed(digits, places as usize),
-            -4..=15 => format!("{digits}{}.0", "0".repeat(-places as usize)),
-            _ => exponential(digits, exponent),
-        }
+        let (layout, own) = (self.source, self.source.encode(&value.as_abs()));
+        shortest(value, layout.precision, |read| {
+            let (bits, flags) = Self::nearby(layout, read, Rounding::TiesToEven);
+            bits == own && !flags.contains(Flags::OVERFLOW)
+        })
+    }
+}
+
+/// Returns the shortest text whose value, as [`evaluate`] gives it for `precision`, `reads_back`.
+pub(crate) fn shortest(
+    value: &Float,
+    precision: u32,
+    reads_back: impl Fn(&Float) -> bool,
+) -> String {
+    if value.is_zero() {
+        return "0.0".to_owned();
+    }
+    let first = decimal_exponent(value);
+    // The nearer of the two neighbours of `count` digits, or else the other, if it reads back.
+    let candidate = |count: i64| {
+        let place = first + 1 - count;
+        let directions = [Rounding::TiesToEven, Rounding::TowardZero, Rounding::AwayFromZero];
+        directions.into_iter().find_map(|direction| {
+            let digits = units(value, place, direction).to_string();
+            let read = numeral(&format!("{digits}e{place}"), precision)?;
+            let exponent = place + digits.len() as i64 - 1;
+            reads_back(&read).then_some((digits, exponent))
+        })
+    };
+    // A neighbour with one digit more is no farther away, so the search can bisect.
+    let counts: Vec<i64> = (1..=i64::from(precision) + 2).collect();
+    let fewest = counts[counts.partition_point(|&count| candidate(count).is_none())];
+    let (digits, exponent) = candidate(fewest).expect("the search found it");
+    let digits = digits.trim_end_matches('0');
+    let places = digits.len() as i64 - 1 - exponent;
+    match exponent {
+        -4..=15 if places > 0 => pointed(digits, places as usize),
+        -4..=15 => format!("{digits}{}.0", "0".repeat(-places as usize)),
+        _ => exponential(digits, exponent),
     }
 }
