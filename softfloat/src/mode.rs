@@ -54,6 +54,10 @@ presets!(
     Wasm = WASM
 );
 
+/// The mode in which libgcc computes IBM's `long double`, and the default of
+/// [`DoubleDouble<Gcc>`](crate::DoubleDouble).
+pub use PowerPc as Libgcc;
+
 macro_rules! settings {
     ($type:ty: $($name:ident = $value:expr),*) => {$(
         #[doc = concat!("Names `", stringify!($value), "`.")]
