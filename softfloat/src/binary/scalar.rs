@@ -147,6 +147,7 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
         self.decode(bits)
     }
 
+    #[inline]
     fn write(
         self,
         bits: W,

@@ -62,6 +62,7 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// assert_eq!(text, "2.68");
     /// # Ok::<(), binade_softfloat::PrintError>(())
     /// ```
+    #[inline]
     pub fn write_with(
         self,
         out: &mut impl fmt::Write,

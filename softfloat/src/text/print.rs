@@ -1,6 +1,7 @@
 //! Laying out digits, and printing to a given length.
 
 use core::fmt::{self, Write};
+use core::hint::select_unpredictable;
 
 use super::Tie;
 use super::expansion::{Digits, Dyadic};
@@ -107,6 +108,22 @@ pub struct Style<'a> {
 pub(super) enum Shape {
     Positional(i64),
     Scientific(i64),
+}
+
+impl Shape {
+    #[inline]
+    fn of_shortest(notation: Notation, exponent: i32) -> Self {
+        let (in_full, places) = match notation {
+            Notation::Shortest(_) => (-4..16, 1),
+            Notation::ShortestPositional(_) => (-400..401, 0),
+            _ => (0..0, 0),
+        };
+        select_unpredictable(
+            in_full.contains(&exponent),
+            Self::Positional(places),
+            Self::Scientific(0),
+        )
+    }
 }
 
 /// Writes as many of the next significant digits as it is asked for.
@@ -288,44 +305,57 @@ pub(crate) fn write_shortest(
     exponent: i32,
     digits: &str,
 ) -> fmt::Result {
-    let shape = match (style.notation, exponent) {
-        (Notation::Shortest(_), -4..16) => Shape::Positional(1),
-        (Notation::ShortestPositional(_), -400..=400) => Shape::Positional(0),
-        _ => Shape::Scientific(0),
-    };
+    let shape = Shape::of_shortest(style.notation, exponent);
     lay_out_text(out, style, shape, exponent.into(), digits)
 }
 
 /// Returns the sign as text: none for a NaN, and `positive` for a value that is not negative.
+#[inline]
 pub(crate) fn sign_text(class: Class, negative: bool, positive: &'static str) -> &'static str {
     match class {
         Class::QuietNan | Class::SignalingNan | Class::Unsupported => "",
-        _ if negative => "-",
-        _ => positive,
+        _ => select_unpredictable(negative, "-", positive),
     }
 }
 
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
+    #[inline]
     pub fn sign_text(self, bits: W, positive: &'static str) -> &'static str {
         sign_text(self.classify(bits), self.sign_bit(bits), positive)
     }
 
     /// Writes the prefix of `style` and then the magnitude.
+    #[inline(always)]
     pub fn print(
         self,
         bits: W,
         style: Style<'_>,
         out: &mut dyn Write,
     ) -> Result<Flags, PrintError> {
-        match (style.notation.tie().and_then(|tie| self.shortest(bits, tie)), self.classify(bits)) {
-            (Some(shortest), _) => {
-                write_shortest(out, style, shortest.exponent(), shortest.digits())?;
-            }
-            (_, Class::Zero) => return write_exactly::<Widest>(out, style, None),
-            (_, Class::Subnormal | Class::Normal) => {
+        let Some(shortest) = style.notation.tie().and_then(|tie| self.shortest(bits, tie)) else {
+            return self.print_otherwise(bits, style, out);
+        };
+        let shape = Shape::of_shortest(style.notation, shortest.exponent());
+        match shortest.write_compactly(out, style, shape) {
+            Some(written) => written?,
+            None => write_shortest(out, style, shortest.exponent(), shortest.digits())?,
+        }
+        Ok(Flags::NONE)
+    }
+
+    #[inline(never)]
+    fn print_otherwise(
+        self,
+        bits: W,
+        style: Style<'_>,
+        out: &mut dyn Write,
+    ) -> Result<Flags, PrintError> {
+        match self.classify(bits) {
+            Class::Zero => return write_exactly::<Widest>(out, style, None),
+            Class::Subnormal | Class::Normal => {
                 return write_exactly::<Widest>(out, style, Some(self.unpack(bits).resize()));
             }
-            (_, Class::Infinite) => write!(out, "{}inf", style.prefix)?,
+            Class::Infinite => write!(out, "{}inf", style.prefix)?,
             _ => out.write_str("NaN")?,
         }
         Ok(Flags::NONE)

@@ -5,10 +5,12 @@
 //! integer next to the value. This is the idea of Giulietti's Schubfach.
 
 use core::cmp::Ordering;
+use core::fmt;
 use core::hint::select_unpredictable;
 
 use super::expansion::Dyadic;
 use super::power::power_of_ten;
+use super::print::{Shape, Style};
 use super::{ZEROS, eight_digits, floor_log10_pow2};
 use crate::Class;
 use crate::binary::{Engine, Layout};
@@ -119,6 +121,45 @@ impl<B: AsRef<[u8]>> Shortest<B> {
     #[inline]
     pub fn exponent(&self) -> i32 {
         self.exponent
+    }
+
+    /// Writes the text in one piece and with no branch on its length, unless it is a long one. The
+    /// digits already lie among zeros, so only the point need be put in.
+    #[inline(always)]
+    pub(super) fn write_compactly(
+        &self,
+        out: &mut dyn fmt::Write,
+        style: Style<'_>,
+        shape: Shape,
+    ) -> Option<fmt::Result> {
+        const MARGIN: usize = 16;
+        let digits: &[u8; 24] = self.buffer.as_ref().try_into().ok()?;
+        let (Shape::Positional(places) | Shape::Scientific(places)) = shape;
+        let is_scientific = matches!(shape, Shape::Scientific(_));
+        let whole = select_unpredictable(is_scientific, 1, self.exponent + 1);
+        let (&[marker], size) = (style.marker.as_bytes(), self.exponent.unsigned_abs()) else {
+            return None;
+        };
+        if !(-8..=20).contains(&whole) || size > 999 {
+            return None;
+        }
+        let mut text = [b'0'; 96];
+        text[MARGIN..MARGIN + 24].copy_from_slice(digits);
+        let (start, end) = (MARGIN + usize::from(self.start), MARGIN + usize::from(self.end));
+        let point = start.wrapping_add_signed(whole as isize);
+        text.copy_within(point..point + 32, point + 1);
+        text[point] = b'.';
+        let (first, last) = (start.min(point - 1), end.max(point + places as usize));
+        let last = last + usize::from(last > point);
+        text[first - 1] = select_unpredictable(self.negative, b'-', b'+');
+
+        let length = 1 + usize::from(size > 9) + usize::from(size > 99);
+        let three = (size / 100) | (size / 10 % 10) << 8 | (size % 10) << 16 | 0x30_3030;
+        let at = last + 1 + usize::from(self.exponent < 0);
+        text[last..last + 2].copy_from_slice(&[marker, b'-']);
+        text[at..at + 4].copy_from_slice(&(three >> (24 - 8 * length)).to_le_bytes());
+        let last = select_unpredictable(is_scientific, at + length, last);
+        Some(out.write_str(str::from_utf8(&text).ok()?.get(first - style.prefix.len()..last)?))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::ops::{Add, Div, Mul, Sub};
 
-use binade_softfloat::{F32, F64, HostToken};
+use binade_softfloat::{F32, F64, HostToken, Notation, Rounding, Tie};
 use binade_softfloat_verify::bench::{Mix, Row, Table, over};
 
 use crate::operands::{map, printable, triples};
@@ -28,9 +28,18 @@ macro_rules! format_cells {
             );)*
 
             let values: Vec<$soft> = printable(mix);
-            let mut buffer = zmij::Buffer::new();
-            let peer = &mut over(&values, |&value| black_box(buffer.format($host::from(value))).len());
-            table.time(TEXT, mix, &format!("{name} print"), &mut over(&values, |value| value.shortest()), peer);
+            let (mut buffer, mut text, mut their_text) = (zmij::Buffer::new(), String::new(), String::new());
+            let peer = &mut over(&values, |&value| {
+                their_text.clear();
+                their_text.push_str(buffer.format($host::from(value)));
+                black_box(&their_text).len()
+            });
+            let ours = &mut over(&values, |value| {
+                text.clear();
+                let written = value.write_with(&mut text, Notation::Shortest(Tie::Even), Rounding::TiesToEven);
+                (written, black_box(&text).len())
+            });
+            table.time(TEXT, mix, &format!("{name} print"), ours, peer);
             let texts = map(&values, |value| format!("{value:?}"));
             let peer = &mut over(&texts, |text| text.parse::<$host>());
             table.time(TEXT, mix, &format!("{name} parse"), &mut over(&texts, |text| text.parse::<$soft>()), peer);
