@@ -136,6 +136,11 @@ impl<'l> Session<'l> {
         Arc::clone(&self.interrupt)
     }
 
+    /// Makes `flag` the one that stops the running entry, so that two sessions can share one.
+    pub fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
+        self.interrupt = flag;
+    }
+
     /// The text of every entry so far, and of the files that they have imported.
     pub fn sources(&self) -> &Sources {
         &self.checker.sources

@@ -22,6 +22,8 @@ use crate::results::Failure;
 
 /// The most checks that are made of one case's operations.
 const MOST_CHECKS: usize = 240;
+/// The most that are added for chains with a repeated literal.
+const MOST_CHAINS: usize = 12;
 
 /// The broken clause and the failure to report, unless `attempt` passed.
 pub fn investigate(
@@ -30,6 +32,10 @@ pub fn investigate(
     attempt: Attempt,
 ) -> Option<(String, Failure)> {
     let (case, mismatch) = (&*subject.case, attempt.mismatch?);
+    // The checks that could narrow it down are all in Rue.
+    if case.standing == Standing::Preview {
+        return Some((case.clauses[0].clone(), mismatch.failure));
+    }
     if let Err(rejection) = reference::compile(&case.files) {
         return Some((
             own_or_cited(trial, subject, &[rejection.errors[0].clause]),
@@ -376,8 +382,39 @@ fn suspects(events: &[Step]) -> Vec<Check> {
     let highest = (1..MOST_CHECKS).take_while(fits).last().unwrap_or(0);
     let mut ranks = ranks.into_iter();
     checks.retain(|_| ranks.next() <= Some(highest));
+    checks.extend(repeated_literals(events).take(MOST_CHAINS));
     checks.extend(carriage().filter(|_| !events.is_empty()));
     checks
+}
+
+/// Checks that repeat two operations which share an operand, as `1.0 + x > 1.0` does, with that operand
+/// as a literal in both. An optimiser may cancel it, which shows only where the first operation rounds:
+/// perhaps in the last turn of a long loop.
+fn repeated_literals(events: &[Step]) -> impl Iterator<Item = Check> {
+    let chain = |inner: &Step, outer: &Step| {
+        let (&Operation::Binary(first), &Operation::Binary(second)) =
+            (&inner.operation, &outer.operation)
+        else {
+            return None;
+        };
+        let (result, flags) = Op::Binary(first).apply(inner.result, &inner.operands)?;
+        let is_chain = |&side: &usize| {
+            outer.operands[side] == result && inner.operands.contains(&outer.operands[1 - side])
+        };
+        let side = (0..2).find(is_chain).filter(|_| flags.contains(Flags::INEXACT))?;
+        let repeated = outer.operands[1 - side];
+        let leaf = |&value: &Value| {
+            Expr::leaf(value, if value == repeated { Route::Literal } else { Route::Parameter })
+        };
+        let mut operands = vec![leaf(&repeated)];
+        operands.insert(
+            side,
+            Expr::apply(Op::Binary(first), inner.operands.iter().map(leaf).collect()),
+        );
+        Some(Check::plain(Expr::apply(Op::Binary(second), operands)))
+    };
+    let pairs = events.windows(2).filter(|pair| !pair[1].compile_time);
+    pairs.filter_map(move |pair| chain(&pair[0], &pair[1])).filter(Check::is_portable)
 }
 
 /// Checks that floats are carried faithfully. Whatever it computes, a case can fail because they are not.

@@ -3,7 +3,8 @@
 //! Most compilers under test are unfinished. A case that needs something which does not work says
 //! nothing about its own clause, so it is reported as blocked.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
 
 use binade_interp::typed::{BinaryOp, Body, Builtin, Node, NodeKind, Ty, Types};
 use binade_spec::{Case, File};
@@ -154,6 +155,19 @@ fn code_of(files: &[File]) -> String {
 
 /// The indices in [`FEATURES`] of those that the program made of `files` uses.
 pub fn needed_by(files: &[File]) -> Vec<usize> {
+    // The same program is asked about for each implementation, and finding out takes a compilation.
+    static KNOWN: LazyLock<Mutex<HashMap<Vec<String>, Vec<usize>>>> = LazyLock::new(Mutex::default);
+    let known = || KNOWN.lock().expect("no thread panics with the lock");
+    let key = files.iter().flat_map(|file| [file.name.clone(), file.text.clone()]).collect();
+    let found = known().get(&key).cloned();
+    found.unwrap_or_else(|| {
+        let needed = find_needed(files);
+        known().insert(key, needed.clone());
+        needed
+    })
+}
+
+fn find_needed(files: &[File]) -> Vec<usize> {
     static PATTERNS: LazyLock<Vec<Option<Regex>>> = LazyLock::new(|| {
         let compile = |feature: &Feature| {
             if let Text(pattern) = feature.sign {

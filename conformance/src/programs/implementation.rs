@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use binade_spec::{Case, File};
+use binade_interp::Preview;
+use binade_spec::{Case, File, Standing};
 
 /// A program to be compiled and run.
 #[derive(Clone, Default)]
@@ -13,6 +14,8 @@ pub struct Job<'a> {
     pub expects_rejection: bool,
     /// Whether to stop once it is compiled.
     pub compile_only: bool,
+    /// What it needs beyond Rue. The command of another implementation must turn that on itself.
+    pub preview: Preview,
     /// Its standard input.
     pub stdin: &'a str,
     /// Options for the upstream compiler, which no other implementation is given.
@@ -26,6 +29,11 @@ impl<'a> From<&'a Case> for Job<'a> {
         Job {
             files: &case.files,
             expects_rejection: !case.error_codes().is_empty(),
+            preview: if case.standing == Standing::Preview {
+                Preview::Formats
+            } else {
+                Preview::Off
+            },
             ..Job::default()
         }
     }

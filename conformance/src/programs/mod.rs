@@ -147,7 +147,7 @@ pub fn run_reference(subjects: &[Subject], settings: &[Options], session: &Sessi
     });
 }
 
-/// Runs `subjects` on another implementation. It gets only the portable ones, unless `refinements` is set.
+/// Runs `subjects` on another implementation. It gets only the portable ones, unless others are asked for.
 ///
 /// # Errors
 ///
@@ -164,11 +164,15 @@ pub fn run_outsider(
     for_each(subjects, session, |subject| {
         let Case { id, standing, clauses, .. } = &*subject.case;
         let id = format!("{id}{suffix}");
-        if *standing == Standing::Portable || refinements || session.asks_for(&id) {
+        let (is_chosen, reason) = match standing {
+            Standing::Portable => (true, ""),
+            Standing::Refinement => (refinements, "not portable (--refinements runs these)"),
+            Standing::Preview => (leniency.previews, "of the preview (--previews runs these)"),
+        };
+        if is_chosen || session.asks_for(&id) {
             return trial.run(subject);
         }
-        let verdict =
-            Verdict::Skipped { reason: "not portable (--refinements runs these)".to_owned() };
+        let verdict = Verdict::Skipped { reason: reason.to_owned() };
         session.record(Entry {
             id,
             clause: clauses[0].clone(),

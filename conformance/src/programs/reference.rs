@@ -32,7 +32,12 @@ fn loader(files: &[File]) -> HashMap<PathBuf, String> {
 ///
 /// If the reference rejects it.
 pub fn compile(files: &[File]) -> Result<Program, Rejection> {
-    Program::compile(files[0].name.as_ref(), files[0].text.clone().into_bytes(), &loader(files))
+    compile_with(files, Preview::Off)
+}
+
+fn compile_with(files: &[File], preview: Preview) -> Result<Program, Rejection> {
+    let (path, bytes) = (files[0].name.as_ref(), files[0].text.clone().into_bytes());
+    Program::compile_with(path, bytes, &loader(files), preview)
 }
 
 /// A float operation of a program, on Rue's own types.
@@ -100,7 +105,7 @@ fn blame(sources: &Sources, span: Span, clause: &str) -> Option<Blame> {
 
 /// What comes of `job` under each of `settings`. It is compiled once.
 pub fn observe_each(job: &Job, settings: &[Options]) -> Vec<Observation> {
-    let observed = catch_unwind(AssertUnwindSafe(|| match compile(job.files) {
+    let observed = catch_unwind(AssertUnwindSafe(|| match compile_with(job.files, job.preview) {
         Ok(program) => {
             settings.iter().map(|&options| run(&program, options, job.compile_only)).collect()
         }

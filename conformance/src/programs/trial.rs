@@ -21,6 +21,9 @@ pub struct Leniency {
     /// Judge values by exit status alone, for an implementation that prints nothing yet.
     #[arg(long)]
     pub by_status: bool,
+    /// Also run the cases of the `formats` preview, which the command must turn on.
+    #[arg(long)]
+    pub previews: bool,
 }
 
 /// A run of cases on one implementation.

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use binade_interp::Trap;
+use binade_interp::{Preview, Trap};
 use binade_spec::{Clause, File, Spec};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
@@ -312,6 +312,7 @@ impl UpstreamCase {
             files: &files,
             expects_rejection: case.compile_fail == Some(true),
             compile_only,
+            preview: Preview::Off,
             stdin: case.stdin.as_deref().unwrap_or_default(),
             upstream_options: named
                 .flatten()

@@ -1,10 +1,12 @@
 //! Tests of the suite itself: that it catches what it should, and blames nothing else.
 
 mod c;
+mod chains;
 mod command;
 mod faults;
 mod generated;
 mod planted;
+mod standing;
 mod unfinished;
 mod upstream;
 

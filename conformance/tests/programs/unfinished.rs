@@ -124,7 +124,7 @@ fn a_rejection_needs_its_code_and_its_twin() {
         let entries = trial(
             &StandIn(observe),
             &["3.12:10/too-large"],
-            Leniency { any_error_code, by_status: false },
+            Leniency { any_error_code, ..Leniency::default() },
             false,
         );
         entries.into_iter().find(|entry| entry.id == "3.12:10/too-large").unwrap().verdict

@@ -35,6 +35,10 @@ pub fn is_beyond_rue(literal: &ExprKind) -> bool {
 
 pub fn number(text: &str, span: Span, preview: Preview) -> Result<Number, Diagnostic> {
     let error = match in_rue(text, span) {
+        // To Rue, `0x1.fp3` is a member of an integer.
+        Ok(_) if preview == Preview::Formats && text.starts_with("0x") && text.contains('.') => {
+            return Ok((previewed(text, span).unwrap_or_else(|| Err(malformed_hex(span)))?, None));
+        }
         Ok(number) => return Ok(number),
         Err(error) => error,
     };
@@ -51,13 +55,7 @@ fn previewed(text: &str, span: Span) -> Option<Result<ExprKind, Diagnostic>> {
         Some(digits) if !digits.contains(['.', 'p', 'P']) => return None,
         Some(digits) => match hex_float(digits) {
             Some(length) => 2 + length,
-            None => {
-                let message = "malformed hexadecimal float literal";
-                let error = Diagnostic::new("E0011", "20.3:4", span, message);
-                return Some(Err(error.help(
-                    "it has digits on both sides of any point, and an exponent of two: `0x1.8p-3`",
-                )));
-            }
+            None => return Some(Err(malformed_hex(span))),
         },
         None if digit_run(text) == 0 || text.starts_with("0b") => return None,
         None => decimal(text, span).ok()?.1,
@@ -76,6 +74,11 @@ fn previewed(text: &str, span: Span) -> Option<Result<ExprKind, Diagnostic>> {
         None if suffix.starts_with('.') => None,
         None => error(format!("the suffix `{}` is not a float type", abbreviate(suffix))),
     }
+}
+
+fn malformed_hex(span: Span) -> Diagnostic {
+    Diagnostic::new("E0011", "20.3:4", span, "malformed hexadecimal float literal")
+        .help("it has digits on both sides of any point, and an exponent of two: `0x1.8p-3`")
 }
 
 /// The length of the digits and the exponent that follow `0x` (20.3:4).

@@ -4,6 +4,7 @@ mod command;
 mod diagnostics;
 mod limits;
 mod mutation;
+mod preview;
 mod session;
 
 use std::collections::HashMap;

@@ -34,7 +34,7 @@ pub fn answer(session: &mut Session, text: &str) -> String {
 }
 
 #[track_caller]
-pub fn converse(session: &mut Session, dialogue: &[(&str, &str)]) {
+fn converse(session: &mut Session, dialogue: &[(&str, &str)]) {
     for (text, expected) in dialogue {
         assert_eq!(answer(session, text), *expected, "{text}");
     }

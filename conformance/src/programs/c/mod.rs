@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use binade_interp::typed::{Builtin, FloatTy};
-use binade_interp::{Operation, float_text};
+use binade_interp::{Operation, Preview, float_text};
 use binade_spec::{Case, is_within};
 pub use expression::translate;
 use regex_lite::{Captures, Regex};
@@ -74,6 +74,9 @@ fn spell_floats(stdout: &str) -> String {
 
 impl Implementation for CCompiler {
     fn observe(&self, job: &Job) -> Observation {
+        if job.preview != Preview::Off {
+            return Observation::NotApplicable("the preview is not translated into C".to_owned());
+        }
         let Ok(program) = reference::compile(job.files) else {
             return Observation::NotApplicable(
                 "only programs that run are translated into C".to_owned(),
