@@ -11,6 +11,8 @@ mod gate;
 mod generate;
 pub mod model;
 mod request;
+#[cfg(feature = "sweep")]
+pub mod sweep;
 pub mod vector;
 
 pub use gate::{Anomaly, Gate};

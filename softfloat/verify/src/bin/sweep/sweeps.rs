@@ -8,16 +8,10 @@ use binade_softfloat::{
     BF16, BinaryStandard, EngineOnly, F4E2M1Fn, F6E2M3Fn, F6E3M2Fn, F8E3M4, F8E4M3, F8E4M3B11Fnuz,
     F8E4M3Fn, F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, Mode, Packed, Rounding, TF32,
 };
+use binade_softfloat_verify::sweep::Sweep;
 use binade_softfloat_verify::{Gate, Generator, Item, Request};
 
 use crate::oracles::{self, Answer, Row, answer};
-
-/// A set of cases, in parts that each take a few seconds at most.
-pub struct Sweep {
-    pub name: String,
-    pub parts: u32,
-    pub run: Box<dyn FnMut(u32) -> Result<()>>,
-}
 
 /// Sweeps 2^32 cases: a binary32 operand, or two operands of 16 bits.
 fn every_word(
