@@ -55,6 +55,7 @@ impl Generator {
         let precision = env.precision.map_or(u32::MAX, NonZeroU32::get).min(target.precision);
         let (name, kinds) = (call.operation().name, call.operation().operands);
         let operands = match (name, call.format()) {
+            _ if crate::double_double::covers(&call) => crate::double_double::operands(self, call),
             _ if crate::decimal::covers(&call) => {
                 crate::decimal::operands(&mut self.rng, &call, &env)
             }

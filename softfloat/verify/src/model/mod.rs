@@ -100,6 +100,9 @@ pub fn examine(
     if let Some(examined) = crate::elementary::examine(call, env, operands) {
         return Ok(examined);
     }
+    if crate::double_double::covers(call) {
+        return crate::double_double::examine(call, env, operands);
+    }
     if crate::decimal::covers(call) {
         return crate::decimal::examine(call, env, operands);
     }

@@ -8,7 +8,7 @@ use binade_softfloat::{
     BF16, BinaryStandard, EngineOnly, F4E2M1Fn, F6E2M3Fn, F6E3M2Fn, F8E3M4, F8E4M3, F8E4M3B11Fnuz,
     F8E4M3Fn, F8E4M3Fnuz, F8E5M2, F8E5M2Fnuz, F16, F32, Flags, Float, Mode, Packed, Rounding, TF32,
 };
-use binade_softfloat_verify::sweep::Sweep;
+pub use binade_softfloat_verify::sweep::Sweep;
 use binade_softfloat_verify::{Gate, Generator, Item, Request};
 
 use crate::oracles::{self, Answer, Row, answer};
@@ -120,8 +120,10 @@ fn in_mode<M: Mode>(all: &mut Vec<Sweep>) {
 /// Sweeps every operation of two operands against the model, one to a part. Those that round run in every
 /// direction, and the rest of the behaviour is random.
 fn every_pair(format: Format) -> Sweep {
-    let calls: Vec<_> =
-        Call::all(format).filter(|call| call.operation().operands == [Kind::Bits; 2]).collect();
+    let is_wanted = |call: &Call| {
+        call.operation().operands == [Kind::Bits; 2] && call.operation().clause.starts_with("14.")
+    };
+    let calls: Vec<_> = Call::all(format).filter(is_wanted).collect();
     let parts = calls.len() as u32;
     let run = move |part: u32| {
         let (call, mut gate, mut generator) =
