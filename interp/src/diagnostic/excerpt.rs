@@ -81,10 +81,16 @@ impl Excerpt {
             };
             make(label.text.as_ref().map(|text| text.chars().map(printable).collect()), start..end)
         };
+        // miette would push the labels of an expression's parts to the end of its underline.
+        let is_drawn = |&(index, label): &(usize, &&Label)| {
+            let [start, end] = ends(label);
+            let is_part = |part: &&Label| (start..end).contains(&ends(part)[0]);
+            label.text.is_some() || index > 0 || !labels[1..].iter().any(is_part)
+        };
         Excerpt {
             name: file.path.to_string_lossy().chars().map(printable).collect(),
             column: file.position(labels[0].span.start as usize).column - 1,
-            labels: labels.iter().enumerate().map(place).collect(),
+            labels: labels.iter().enumerate().filter(is_drawn).map(place).collect(),
             text,
         }
     }
