@@ -1,1 +1,97 @@
 //! The interpreter and the library, for the book's pages.
+//!
+//! A page sends a request as JSON, through the worker of `book/theme/scripts/worker.js`, and gets any
+//! number of pieces of output and then one reply. Text goes to the page as [`Piece`]s and never as
+//! HTML. The book's build calls [`highlight`] directly.
+
+#[cfg(target_family = "wasm")]
+mod exports;
+mod output;
+mod pieces;
+mod run;
+
+use anyhow::Result;
+use binade_interp::inspect::{self, Number};
+use binade_softfloat::catalogue::{DIRECTIONS, parse_behavior};
+pub use pieces::{Piece, highlight};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// What an example is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Language {
+    /// A program.
+    Rue,
+    /// Operation cases.
+    Ops,
+}
+
+impl Language {
+    /// The word after an example's opening fence.
+    pub fn name(self) -> &'static str {
+        match self {
+            Language::Rue => "rue",
+            Language::Ops => "ops",
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Highlight {
+        language: Language,
+        source: String,
+    },
+    Run(run::Job),
+    /// The formats and directions that the inspector offers.
+    Choices {},
+    /// Rounds a number to a format.
+    Read {
+        format: String,
+        direction: String,
+        text: String,
+    },
+    /// Looks at an encoding, perhaps with one bit flipped.
+    Inspect {
+        format: String,
+        hex: String,
+        flip: Option<u32>,
+    },
+}
+
+/// What one worker remembers between requests.
+#[derive(Default)]
+pub struct Playground {}
+
+impl Playground {
+    /// Gives `send` any `{"output": PIECES}` as they come, and then `{"reply": ...}` or `{"error": TEXT}`.
+    pub fn respond(&mut self, request: &[u8], send: &dyn Fn(Value)) {
+        send(match self.reply(request, &|pieces| send(json!({ "output": pieces }))) {
+            Ok(reply) => json!({ "reply": reply }),
+            Err(error) => json!({ "error": format!("{error:#}") }),
+        });
+    }
+
+    fn reply(&mut self, request: &[u8], show: &dyn Fn(Vec<Piece>)) -> Result<Value> {
+        Ok(match serde_json::from_slice(request)? {
+            Request::Highlight { language, source } => json!(highlight(language, &source)),
+            Request::Run(job) => json!(job.run(show)?),
+            Request::Choices {} => json!({
+                "formats": Value::from_iter(inspect::formats().map(|(name, _)| name)),
+                "directions": DIRECTIONS.map(|(name, _)| name),
+            }),
+            Request::Read { format, direction, text } => {
+                let env = parse_behavior(&direction)?;
+                let reading = inspect::read(format.parse()?, text.trim(), &env)?;
+                json!({ "inspection": reading.number.inspect().to_json(), "reading": reading.to_json() })
+            }
+            Request::Inspect { format, hex, flip } => {
+                let number =
+                    Number::from_hex(format.parse()?, hex.trim().trim_start_matches("0x"))?;
+                json!({ "inspection": flip.map_or(number, |bit| number.flip(bit)).inspect().to_json() })
+            }
+        })
+    }
+}
