@@ -1,0 +1,3 @@
+//! Sweep.
+
+fn main() {}
