@@ -6,10 +6,13 @@
 //! assert_eq!(spans("let x = 0.5;"), [(0..3, Class::Keyword), (8..11, Class::Number)]);
 //! ```
 
+mod query;
+
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
+use query::{Capture, Query};
+use tree_sitter::{Node, Tree};
 
 use crate::inspect::layout::{Ink, Screen};
 use crate::{Style, syntax};
@@ -60,7 +63,7 @@ impl Class {
 static QUERY: LazyLock<Query> = LazyLock::new(|| {
     let parser = syntax::parser();
     let language = parser.language().expect("the parser has its language");
-    Query::new(&language, include_str!("../grammar/queries/highlights.scm"))
+    Query::new(language.clone(), include_str!("../../grammar/queries/highlights.scm"))
         .expect("the queries were written for this grammar")
 });
 
@@ -88,17 +91,11 @@ pub fn spans(source: &str) -> Vec<(Range<usize>, Class)> {
     let Some((tree, text, offset)) = best else { return Vec::new() };
 
     let mut found = Vec::new();
-    let mut cursor = QueryCursor::new();
-    let mut matches = cursor.matches(&QUERY, tree.root_node(), text.as_bytes());
-    while let Some(matched) = matches.next() {
-        for capture in matched.captures() {
-            let name = QUERY.capture_names()[capture.index as usize];
-            let class = CLASSES.iter().find(|(_, _, prefix, _)| name.starts_with(prefix));
-            let Range { start, end } = capture.node.byte_range();
-            if *offset <= start && start < end && end - offset <= source.len() {
-                let range = start - offset..end - offset;
-                found.extend(class.map(|&(class, ..)| (range, matched.pattern_index, class)));
-            }
+    for Capture { name, pattern, range } in QUERY.captures(tree.root_node(), text) {
+        let class = CLASSES.iter().find(|(_, _, prefix, _)| name.starts_with(prefix));
+        if *offset <= range.start && !range.is_empty() && range.end - offset <= source.len() {
+            let range = range.start - offset..range.end - offset;
+            found.extend(class.map(|&(class, ..)| (range, pattern, class)));
         }
     }
     // Where captures overlap, the first pattern wins.

@@ -1,0 +1,3 @@
+//! The REPL and what it is made of.
+
+mod highlight;
