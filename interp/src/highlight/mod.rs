@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use query::{Capture, Query};
 use tree_sitter::{Node, Tree};
 
-use crate::inspect::layout::{Ink, Screen};
+use crate::layout::{Ink, Screen};
 use crate::{Style, syntax};
 
 /// What a piece of source is.

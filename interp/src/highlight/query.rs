@@ -41,7 +41,13 @@ impl Query {
         let (mut offset, mut error, length) = (0, ffi::TSQueryErrorNone, source.len() as u32);
         // SAFETY: the language is valid, and the source has this length and is only read in the call.
         let query = unsafe {
-            ffi::ts_query_new(language.into_raw(), source.as_ptr().cast(), length, &mut offset, &mut error)
+            ffi::ts_query_new(
+                language.into_raw(),
+                source.as_ptr().cast(),
+                length,
+                &mut offset,
+                &mut error,
+            )
         };
         NonNull::new(query).map(Query)
     }
@@ -65,10 +71,14 @@ impl Query {
     unsafe fn predicate(&self, pattern: u16) -> Vec<&'static str> {
         let (query, mut count) = (self.0.as_ptr(), 0);
         // SAFETY: the pattern exists, and the engine gives the start and number of its own steps.
-        let steps = unsafe { slice(ffi::ts_query_predicates_for_pattern(query, pattern.into(), &mut count), count) };
+        let steps = unsafe {
+            slice(ffi::ts_query_predicates_for_pattern(query, pattern.into(), &mut count), count)
+        };
         let strings = steps.iter().filter(|step| step.type_ == ffi::TSQueryPredicateStepTypeString);
         // SAFETY: a step of that type holds the id of a string.
-        strings.map(|step| unsafe { self.text(ffi::ts_query_string_value_for_id, step.value_id) }).collect()
+        strings
+            .map(|step| unsafe { self.text(ffi::ts_query_string_value_for_id, step.value_id) })
+            .collect()
     }
 
     /// Every capture under `root`, which is the tree of `source`.
@@ -80,7 +90,8 @@ impl Query {
             let (cursor, mut matched) = (ffi::ts_query_cursor_new(), MaybeUninit::uninit());
             ffi::ts_query_cursor_exec(cursor, self.0.as_ptr(), root.into_raw());
             while ffi::ts_query_cursor_next_match(cursor, matched.as_mut_ptr()) {
-                let ffi::TSQueryMatch { pattern_index: pattern, capture_count, captures, .. } = matched.assume_init_read();
+                let ffi::TSQueryMatch { pattern_index: pattern, capture_count, captures, .. } =
+                    matched.assume_init_read();
                 let predicate = self.predicate(pattern);
                 for capture in slice(captures, capture_count.into()) {
                     let range = Node::from_raw(capture.node).byte_range();

@@ -76,8 +76,13 @@ impl Cutter {
             match class {
                 Class::Zero => "all zeros, as for a subnormal".to_owned(),
                 Class::Subnormal => format!("all zeros: subnormal, so the exponent is {emin}"),
-                Class::Infinite => "all ones: an infinity or a NaN".to_owned(),
-                Class::QuietNan | Class::SignalingNan => "part of the pattern of a NaN".to_owned(),
+                Class::Infinite => "all ones, as in an infinity".to_owned(),
+                Class::QuietNan | Class::SignalingNan if field > 0 => {
+                    "all ones, as in a NaN".to_owned()
+                }
+                Class::QuietNan | Class::SignalingNan => {
+                    "all zeros, as in this format's NaN".to_owned()
+                }
                 _ => format!("{field} - {bias} = {}", field - bias),
             }
         });
@@ -96,7 +101,7 @@ impl Cutter {
                     Class::Subnormal => "after a hidden 0",
                     _ => "after a hidden 1",
                 };
-                format!("{leading}, {}", significand.digits(20))
+                format!("{leading}, it makes {}", significand.digits(20))
             }
             _ => not_finite(number),
         };

@@ -3,7 +3,7 @@
 use binade_softfloat::catalogue::Format;
 use binade_softfloat::{DoubleDoubleFormat, Packed};
 
-use crate::inspect::real::Real;
+use crate::real::Real;
 
 /// The values of a format are the multiples of a unit that grows with the exponent.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +31,11 @@ impl Grid {
 
     /// The exponent of the unit in the last place, for numbers about as large as `near`.
     pub fn unit_exponent(self, near: &Real) -> i64 {
+        // A ball about a power of the radix counts as that power.
+        let outer = (!near.is_exact()).then(|| (&near.middle().abs() + &near.radius()).middle());
+        let near = outer.as_ref().unwrap_or(near);
         let exponent = match self.radix {
-            _ if near.middle().is_zero() => self.emin,
+            _ if near.is_zero() => self.emin,
             2 => near.binary_exponent(),
             _ => near.decimal_exponent(),
         };
@@ -57,19 +60,16 @@ impl Grid {
 
     /// `53 bits`, `16 digits`
     pub fn described(self) -> String {
-        crate::inspect::layout::counted(
-            self.precision.into(),
-            if self.radix == 2 { "bit" } else { "digit" },
-        )
+        crate::layout::counted(self.precision.into(), if self.radix == 2 { "bit" } else { "digit" })
     }
 }
 
-/// How far a value is from the true one, each figure to three digits.
+/// How far a value is from the true one, to two or three digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deviation {
     /// The value less the true one.
     pub absolute: String,
-    /// That over the magnitude of the true one, unless that is zero.
+    /// The magnitude of that over the true one, unless that is zero. A large one is a percentage.
     pub relative: Option<String>,
     /// That in units in the last place of the true one, unless that is zero.
     pub ulps: Option<String>,
@@ -81,7 +81,7 @@ impl Deviation {
         let has_scale = truth.known_digits() > 0 && !truth.is_zero();
         Deviation {
             absolute: error.signed(3),
-            relative: has_scale.then(|| (&error / &truth.abs()).signed(3)),
+            relative: has_scale.then(|| (&error / truth).proportion()),
             ulps: has_scale.then(|| Grid::of(format).ulps(&error, truth).signed(3)),
         }
     }

@@ -13,13 +13,9 @@
 //! # Ok::<(), binade_softfloat::catalogue::Error>(())
 //! ```
 
-#![expect(dead_code, unused_imports, reason = "the REPL uses these")]
-
 mod fields;
 mod grid;
-pub(crate) mod layout;
 mod number;
-pub(crate) mod real;
 mod text;
 
 use binade_softfloat::catalogue::{Error, Family, Format};
@@ -28,12 +24,12 @@ pub use fields::{Field, Role};
 pub use grid::Deviation;
 pub(crate) use grid::Grid;
 pub use number::Number;
-pub(crate) use number::{TO_ODD, WIDEST};
+pub(crate) use number::WIDEST;
 use serde_json::{Value, json};
 pub(crate) use text::{Original, flag_names, in_every_format};
 
-use self::layout::grouped;
-use self::real::Real;
+use crate::layout::grouped;
+use crate::real::Real;
 
 /// An exact value with more digits than this is abbreviated.
 const DIGITS_IN_FULL: usize = 160;
@@ -102,7 +98,8 @@ impl Number {
             }
         };
         let ulp = |value: &Real| match (grid.radix, grid.unit_exponent(value)) {
-            (2, exponent) => format!("2^{exponent} = {}", grid.ulp(value).digits(6)),
+            (2, exponent @ -8..20) => format!("2^{exponent} = {}", grid.ulp(value).digits(6)),
+            (2, exponent) => format!("2^{exponent} ≈ {}", grid.ulp(value).rounded(3)),
             (_, exponent) => format!("10^{exponent}"),
         };
         let exact = |value: &Real| match value.length() {

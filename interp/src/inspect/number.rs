@@ -1,18 +1,21 @@
 //! An encoding with its format, and what the catalogue can tell of it.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use binade_softfloat::catalogue::{Call, Encoded, Error, Format, Outcome, Value};
-use binade_softfloat::{Class, Env, F64, F512, Flags, Packed, Rounding};
+use binade_softfloat::{Class, Decoded, Env, F32, F64, F512, Flags, Packed, Rounding};
 use num_bigint::{BigInt, BigUint};
 
 use super::grid::Grid;
-use crate::inspect::real::Real;
+use crate::Float;
+use crate::real::Real;
 
 /// The format through which a value passes when there is no direct way. Rounded to odd in it, a
 /// value rounds to any much narrower binary format as if it had gone straight there.
 pub(crate) const WIDEST: Format = Format::Binary(F512::FORMAT);
-pub(crate) const TO_ODD: Env = Env::IEEE.with_rounding(Rounding::ToOdd);
+const TO_ODD: Env = Env::IEEE.with_rounding(Rounding::ToOdd);
+const BINARY32: Format = Format::Binary(F32::FORMAT);
 const BINARY64: Format = Format::Binary(F64::FORMAT);
 
 /// An encoding in any format. It displays as the shortest text that reads back as it (15:3).
@@ -74,6 +77,11 @@ impl Number {
     /// The encoding in hexadecimal, as the line protocol spells it.
     pub fn hex(self) -> String {
         self.bits.hex(self.format.width()).to_string()
+    }
+
+    /// What a program prints for it (3.12:39).
+    pub fn as_printed(self) -> String {
+        Float { format: self.format, bits: self.bits, origin: None }.to_string()
     }
 
     /// With one bit changed. Bit 0 is the lowest, and one beyond the width changes nothing.
@@ -138,6 +146,11 @@ impl Number {
         }
     }
 
+    /// Whether it is a NaN, or an encoding that acts as one.
+    pub fn is_nan(self) -> bool {
+        matches!(self.class(), Class::QuietNan | Class::SignalingNan | Class::Unsupported)
+    }
+
     pub(super) fn is_canonical(self) -> bool {
         self.ask("is_canonical").is_none_or(|outcome| outcome.values() == [Value::Truth(true)])
     }
@@ -157,7 +170,20 @@ impl Number {
 
     /// Its exact value, if it is finite.
     pub(crate) fn value(self) -> Option<Real> {
-        if let Some([high, low]) = self.halves() {
+        // A trace asks this of every result, so Rue's own formats skip the catalogue.
+        let word = self.bits.0[0];
+        let short = match self.format {
+            BINARY32 => Some(F32::from_bits(word as u32).decode::<1>()),
+            BINARY64 => Some(F64::from_bits(word).decode::<1>()),
+            _ => None,
+        };
+        if let Some(Decoded::Finite { negative, exponent, significand: [significand] }) = short {
+            let magnitude = significand as i64;
+            return Some(Real::dyadic(
+                if negative { -magnitude } else { magnitude },
+                exponent.into(),
+            ));
+        } else if let Some([high, low]) = self.halves() {
             return Some(&high.value()? + &low.value()?);
         } else if let Format::Integer(integer) = self.format {
             let (unsigned, top) = (BigInt::from(natural(self.bits)), integer.width() - 1);
@@ -178,11 +204,20 @@ impl Number {
         })
     }
 
+    /// How it compares with another of its format.
+    pub(crate) fn compare(self, other: Number) -> Option<Ordering> {
+        let (call, operands) = (
+            Call::new("compare_quiet", self.format).ok()?,
+            [self.bits, other.bits].map(Value::Bits),
+        );
+        match call.apply(Env::IEEE, &operands).ok()?.values() {
+            &[Value::Ordering(order)] => order,
+            _ => None,
+        }
+    }
+
     /// The next value above, or below, if there is one.
     pub fn neighbour(self, above: bool) -> Option<Number> {
-        let is_ordered = |number: &Number| {
-            !matches!(number.class(), Class::QuietNan | Class::SignalingNan | Class::Unsupported)
-        };
         let bits = match self.format {
             Format::Packed(_) => {
                 self.bits.0[0].checked_add_signed(if above { 1 } else { -1 })?.into()
@@ -194,7 +229,13 @@ impl Number {
         };
         Some(Number { bits, ..self })
             .filter(|next| *next != self && bits.fits(self.format.width()))
-            .filter(|next| is_ordered(&self) && is_ordered(next))
+            .filter(|next| !self.is_nan() && !next.is_nan())
+    }
+}
+
+impl From<&Float> for Number {
+    fn from(float: &Float) -> Number {
+        Number { format: float.format, bits: float.bits }
     }
 }
 

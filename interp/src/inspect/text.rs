@@ -3,7 +3,7 @@
 use binade_softfloat::{Env, Flags};
 
 use super::{Field, Grid, Inspection, Number, Reading, Role, formats, read};
-use crate::inspect::layout::{Ink, Screen, shortened};
+use crate::layout::{Ink, Screen, shortened};
 
 /// The names of the exceptions of IEEE 754 among `flags`, the gravest first.
 pub fn flag_names(flags: Flags) -> Vec<String> {
@@ -29,11 +29,8 @@ fn draw(fields: &[Field], screen: Screen) -> String {
         let heading = format!("{stems}{} ", paint(&format!("┌ {}:", field.name)));
         text += &screen.paragraph(&heading, &field.meaning);
         let room = screen.width.saturating_sub(column).max(32);
-        let lines = field.digits.as_bytes().chunks(if field.digits.len() <= room {
-            room
-        } else {
-            room / 8 * 8
-        });
+        let length = field.digits.len();
+        let lines = field.digits.as_bytes().chunks(length.div_ceil(length.div_ceil(room)));
         let lines: Vec<String> = lines.map(|line| paint(&String::from_utf8_lossy(line))).collect();
         bits += &(lines.join(&format!("\n{:column$}", "")) + " ");
         stems += &(paint("│") + &" ".repeat(field.digits.len()));
@@ -44,12 +41,12 @@ fn draw(fields: &[Field], screen: Screen) -> String {
 
 impl Inspection {
     /// The fields drawn apart, and then the other facts.
-    pub(crate) fn to_text(&self, screen: Screen, show: impl Fn(Number) -> String) -> String {
+    pub(crate) fn to_text(&self, screen: Screen) -> String {
         let groups = self.fields.chunk_by(|_, next| next.role != Role::Sign);
         let drawings: Vec<String> = groups.map(|fields| draw(fields, screen)).collect();
         let neighbours = [("below", self.below), ("above", self.above)]
             .into_iter()
-            .filter_map(|(label, next)| Some((label, show(next?))));
+            .filter_map(|(label, next)| Some((label, next?.as_printed())));
         let rows = self.rows().into_iter().chain(neighbours);
         let rows: Vec<_> =
             rows.map(|(label, text)| vec![screen.paint(Ink::Dim, label), text]).collect();
@@ -82,8 +79,8 @@ pub fn in_every_format(original: Original, env: &Env, screen: Screen) -> String 
             Ok(Reading { number, flags, error }) => {
                 let holds = match number.value() {
                     Some(value) if !value.is_zero() && value.is_exact() => {
-                        let fits = |digits: &String| digits.chars().count() <= 24;
-                        (1..=23)
+                        let fits = |digits: &String| digits.chars().count() <= 21;
+                        (1..=20)
                             .rev()
                             .map(|count| value.digits(count))
                             .find(fits)
@@ -92,7 +89,7 @@ pub fn in_every_format(original: Original, env: &Env, screen: Screen) -> String 
                     Some(value) if value.is_zero() && !number.to_string().starts_with('-') => {
                         "0".to_owned()
                     }
-                    _ => shortened(&number.to_string(), 24),
+                    _ => shortened(&number.to_string(), 21),
                 };
                 let (absolute, relative) = match error {
                     Some(error) if error.absolute == "0" => {

@@ -5,7 +5,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn classified(source: &str) -> String {
-    let parts = spans(source).into_iter().map(|(range, class)| format!("{}={}", &source[range], class.name()));
+    let parts = spans(source)
+        .into_iter()
+        .map(|(range, class)| format!("{}={}", &source[range], class.name()));
     parts.collect::<Vec<_>>().join(" ")
 }
 

@@ -1,11 +1,21 @@
 //! The `binade` command.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+mod terminal;
+
+use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use binade_interp::{Disk, Engine, Loader, Options, Outcome, Program, Style, Target, Trap};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use anstream::{AutoStream, ColorChoice};
+use binade_interp::repl::{Lines, Repl, Status, explanation};
+use binade_interp::why::Recorder;
+use binade_interp::{
+    Disk, Engine, Loader, Options, Outcome, Preview, Program, Rejection, Style, Target, Trap,
+    limits,
+};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
+use rustyline::error::ReadlineError;
 
 const REJECTED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -19,7 +29,10 @@ const PIPE_CLOSED: u8 = 141;
     version,
     after_help = "\
 Examples:
+  binade repl
+  binade eval ':why 0.1 + 0.2 == 0.3'
   binade run sum.rue --engine soft
+  binade run sum.rue --trace
   binade check sum.rue --error-format json
   binade explain E0206
   binade explain 3.12:7"
@@ -31,16 +44,39 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Try things out, and ask why they give what they do. Piped lines are answered in plain text.
+    #[command(after_help = "\
+Examples:
+  binade repl
+  binade repl --strict < session.txt")]
+    Repl(Interactive),
+    /// Answer one line as the REPL would. The exit status is 1 if it is rejected, or 101 on a trap.
+    #[command(after_help = "\
+Examples:
+  binade eval '1.0 / 3.0'
+  binade eval ':bits 0.1f16'
+  binade eval 'let big = 1e16' ':why (big + 1.0) - big'")]
+    Eval {
+        /// An expression, statements or a command. Several are answered in turn, until one fails.
+        #[arg(required = true, value_name = "EXPR", allow_hyphen_values = true)]
+        entries: Vec<String>,
+        #[command(flatten)]
+        settings: Interactive,
+    },
     /// Check a program and run it. The exit status is the program's, 1 if it is rejected, or 101 on a trap.
+    #[command(after_help = "\
+Examples:
+  binade run sum.rue --engine soft --target aarch64
+  binade run half.rue --preview formats --trace")]
     Run {
         #[command(flatten)]
         source: Source,
-        /// How floats are computed. The bits are the same either way.
-        #[arg(long, default_value_t)]
-        engine: Engine,
-        /// The machine whose NaNs the program sees.
-        #[arg(long, default_value_t)]
-        target: Target,
+        #[command(flatten)]
+        machine: Machine,
+        /// Afterwards, explain on stderr each float that was printed: its true value, its error, and
+        /// the steps that caused that.
+        #[arg(long)]
+        trace: bool,
     },
     /// Check a program without running it. The exit status is 1 if it is rejected.
     Check(Source),
@@ -49,15 +85,87 @@ enum Command {
         /// For example E0206, 3.12:7 or 3.12.
         topic: String,
     },
+    /// Print a script that makes a shell complete binade's commands and options.
+    #[command(after_help = "\
+Examples:
+  source <(binade completions bash)
+  binade completions fish > ~/.config/fish/completions/binade.fish")]
+    Completions {
+        /// The shell.
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+struct Machine {
+    /// How floats are computed. The bits are the same either way.
+    #[arg(long, default_value_t)]
+    engine: Engine,
+    /// The machine whose NaNs the program sees.
+    #[arg(long, default_value_t)]
+    target: Target,
+}
+
+impl Machine {
+    fn options(&self) -> Options {
+        Options { engine: self.engine, target: self.target, step_limit: None }
+    }
+}
+
+#[derive(Args)]
+struct Interactive {
+    #[command(flatten)]
+    machine: Machine,
+    /// Accept only Rue, without the formats preview.
+    #[arg(long)]
+    strict: bool,
+    /// The formats preview is on here already.
+    #[arg(long, hide = true, conflicts_with = "strict")]
+    preview: Option<Preview>,
+}
+
+impl Interactive {
+    fn start(&self) -> Repl<'static> {
+        let mut repl = Repl::new(&Disk, if has_colours() { Style::Coloured } else { Style::Plain });
+        repl.settings().options = self.machine.options();
+        repl.settings().preview =
+            if self.strict { Preview::Off } else { self.preview.unwrap_or(Preview::Formats) };
+        repl
+    }
 }
 
 #[derive(Args)]
 struct Source {
     /// The program's root file.
     file: PathBuf,
+    /// Accept a feature that goes beyond Rue.
+    #[arg(long, value_name = "FEATURE")]
+    preview: Option<Preview>,
     /// How errors are written to stderr.
     #[arg(long, value_enum, default_value = "text")]
     error_format: ErrorFormat,
+}
+
+impl Source {
+    /// What `compile` makes of the file, or the exit status after saying why there is nothing.
+    fn compiled<T>(
+        &self,
+        compile: impl FnOnce(Vec<u8>, Preview) -> Result<T, Rejection>,
+    ) -> Result<T, u8> {
+        let bytes = Disk.read(&self.file).map_err(|error| {
+            fail(BAD_USAGE, &format!("error: cannot read {}: {error}", self.file.display()))
+        })?;
+        compile(bytes, self.preview.unwrap_or_default()).map_err(|rejection| {
+            match self.error_format {
+                ErrorFormat::Text => fail(REJECTED, &rejection.to_text(Style::Coloured)),
+                ErrorFormat::Json => fail(REJECTED, &rejection.to_json()),
+            }
+        })
+    }
+
+    fn program(&self) -> Result<Program, u8> {
+        self.compiled(|bytes, preview| Program::compile_with(&self.file, bytes, &Disk, preview))
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -73,24 +181,37 @@ fn fail(status: u8, message: &str) -> u8 {
     status
 }
 
-/// The program, or the exit status after saying why there is none.
-fn compile(file: &Path, format: ErrorFormat) -> Result<Program, u8> {
-    let bytes = Disk.read(file).map_err(|error| {
-        fail(BAD_USAGE, &format!("error: cannot read {}: {error}", file.display()))
-    })?;
-    Program::compile(file, bytes, &Disk).map_err(|rejection| match format {
-        ErrorFormat::Text => fail(REJECTED, &rejection.to_text(Style::Coloured)),
-        ErrorFormat::Json => fail(REJECTED, &rejection.to_json()),
-    })
+fn has_colours() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
-fn run(program: &Program, options: Options) -> io::Result<u8> {
-    let mut stdout = io::stdout().lock();
+fn program_output() -> impl Write {
+    let stdout = io::stdout().lock();
     // With no room in the buffer, a terminal gets each line as it is printed.
-    let mut output =
-        BufWriter::with_capacity(if stdout.is_terminal() { 0 } else { 1 << 16 }, &mut stdout);
-    let outcome = program.run(options, &mut output)?;
+    BufWriter::with_capacity(if stdout.is_terminal() { 0 } else { 1 << 16 }, stdout)
+}
+
+fn run(source: &Source, options: Options, is_traced: bool) -> io::Result<u8> {
+    let (mut output, mut recorder) = (program_output(), Recorder::default());
+    let ran = if is_traced {
+        let observer = &mut |event| recorder.observe(&event);
+        source.compiled(|bytes, preview| {
+            Program::trace(&source.file, bytes, &Disk, preview, options, &mut output, observer)
+        })
+    } else {
+        source.program().map(|program| {
+            let outcome = program.run(options, &mut output);
+            (program, outcome)
+        })
+    };
+    let (program, outcome) = match ran {
+        Ok((program, outcome)) => (program, outcome?),
+        Err(status) => return Ok(status),
+    };
     output.flush()?;
+    if is_traced {
+        fail(0, &format!("\n{}", recorder.to_text(program.sources(), Style::Coloured)));
+    }
     Ok(match outcome {
         Outcome::Exited(status) => status,
         Outcome::Trapped(trapped) if io::stderr().is_terminal() => {
@@ -104,25 +225,84 @@ fn run(program: &Program, options: Options) -> io::Result<u8> {
     })
 }
 
-fn explain(topic: &str) -> io::Result<u8> {
-    let topic = if topic.contains([':', '.']) { topic.to_owned() } else { topic.to_uppercase() };
-    match binade_interp::explain(&topic) {
-        Some(text) => io::stdout().write_all(text.as_bytes()).map(|()| 0),
-        None => Ok(fail(
-            BAD_USAGE,
-            &format!(
-                "error: the book has no error code, clause or section `{topic}`; try E0206 or 3.12:7"
-            ),
-        )),
+/// Runs one entry, with its results on stdout and its errors and notes on stderr.
+fn answer(repl: &mut Repl, input: &str) -> io::Result<Status> {
+    let mut output = program_output();
+    let (status, remarks) = repl.enter_apart(input, &mut output)?;
+    output.flush()?;
+    if !remarks.is_empty() {
+        fail(0, &remarks);
+    }
+    Ok(status)
+}
+
+fn exit_status(status: Status) -> u8 {
+    match status {
+        Status::Done => 0,
+        Status::Failed => REJECTED,
+        Status::Trapped => Trap::STATUS,
+        Status::Quit(status) => status,
+    }
+}
+
+fn eval(mut repl: Repl, entries: &[String]) -> io::Result<u8> {
+    let mut statuses = entries.iter().map(|entry| answer(&mut repl, entry));
+    statuses
+        .find(|status| !matches!(status, Ok(Status::Done)))
+        .map_or(Ok(0), |status| status.map(exit_status))
+}
+
+/// Answers each entry on stdin, and goes on after one that fails, as at a terminal.
+fn script(mut repl: Repl) -> io::Result<u8> {
+    let (mut lines, mut stdin) = (Lines::default(), io::stdin().lock());
+    loop {
+        let mut line = Vec::new();
+        if let Err(error) =
+            stdin.by_ref().take(limits::SOURCE_BYTES as u64 + 1).read_until(b'\n', &mut line)
+        {
+            return Ok(fail(BAD_USAGE, &format!("error: cannot read standard input: {error}")));
+        } else if line.len() > limits::SOURCE_BYTES {
+            return Ok(fail(
+                REJECTED,
+                &format!("error: a line is longer than {} bytes", limits::SOURCE_BYTES),
+            ));
+        }
+        let entry = match lines.push(&String::from_utf8_lossy(&line), &repl) {
+            Some(entry) => entry,
+            None if line.is_empty() => std::mem::take(&mut lines).finish(),
+            None => continue,
+        };
+        match answer(&mut repl, &entry)? {
+            Status::Quit(status) => return Ok(status),
+            _ if line.is_empty() => return Ok(0),
+            _ => {}
+        }
     }
 }
 
 fn main() -> ExitCode {
     let status = match Cli::parse().command {
-        Command::Run { source, engine, target } => compile(&source.file, source.error_format)
-            .map_or_else(Ok, |program| run(&program, Options { engine, target, step_limit: None })),
-        Command::Check(source) => Ok(compile(&source.file, source.error_format).err().unwrap_or(0)),
-        Command::Explain { topic } => explain(&topic),
+        Command::Repl(settings) if io::stdin().is_terminal() => {
+            match terminal::converse(settings.start()) {
+                Ok(status) => Ok(status),
+                Err(ReadlineError::Io(error)) => Err(error),
+                Err(error) => Ok(fail(1, &format!("error: cannot use the terminal: {error}"))),
+            }
+        }
+        Command::Repl(settings) => script(settings.start()),
+        Command::Eval { entries, settings } => eval(settings.start(), &entries),
+        Command::Run { source, machine, trace } => run(&source, machine.options(), trace),
+        Command::Check(source) => Ok(source.program().err().unwrap_or(0)),
+        Command::Explain { topic } => match explanation(&topic) {
+            Ok(text) => io::stdout().write_all(text.as_bytes()).map(|()| 0),
+            Err(message) => Ok(fail(BAD_USAGE, &format!("error: {message}"))),
+        },
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, so it is given memory to write to.
+            let mut text = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "binade", &mut text);
+            io::stdout().write_all(&text).map(|()| 0)
+        }
     };
     ExitCode::from(status.unwrap_or_else(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => PIPE_CLOSED,

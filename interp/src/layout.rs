@@ -70,7 +70,8 @@ impl Screen {
             let heading = cells.fold(indent.to_owned(), |heading, (cell, width)| {
                 heading + cell + &" ".repeat(width + 2 - display_width(cell))
             });
-            self.paragraph(&heading, last).trim_end().to_owned() + "\n"
+            let line = if last.is_empty() { heading } else { self.paragraph(&heading, last) };
+            line.trim_end().to_owned() + "\n"
         };
         rows.iter().map(line).collect()
     }

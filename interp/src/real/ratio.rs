@@ -50,6 +50,14 @@ impl Ratio {
         if self.denominator.is_one() {
             return self;
         }
+        if let (Ok(numerator), Ok(denominator)) =
+            (u128::try_from(self.numerator.magnitude()), u64::try_from(&self.denominator))
+        {
+            // Most fractions are short, and most have nothing in common.
+            if ((numerator % u128::from(denominator)) as u64).gcd(&denominator) == 1 {
+                return self;
+            }
+        }
         // The library's algorithm is binary, so a first step of Euclid's spares it unequal sizes.
         let mut pair = [self.numerator.magnitude(), &self.denominator];
         pair.sort();
@@ -70,7 +78,8 @@ impl Ratio {
             return Ratio::new(left + right, self.denominator.clone(), exponent);
         }
         let times = |integer: BigInt, factor: &BigUint| {
-            BigInt::from_biguint(integer.sign(), integer.magnitude() * factor)
+            let (sign, magnitude) = integer.into_parts();
+            BigInt::from_biguint(sign, magnitude * factor)
         };
         Ratio::new(
             times(left, &other.denominator) + times(right, &self.denominator),
@@ -100,11 +109,26 @@ impl Ratio {
     pub fn units(&self, unit: i64) -> (BigUint, bool) {
         let (magnitude, shift) = (self.numerator.magnitude(), self.exponent - unit);
         let shifted = if shift < 0 { magnitude >> -shift } else { magnitude << shift };
+        let is_cut = shift < 0 && !self.is_zero();
+        if self.denominator.is_one() {
+            return (shifted, is_cut);
+        }
         let (whole, rest) = shifted.div_rem(&self.denominator);
-        (whole, !self.is_zero() && shift < 0 || !rest.is_zero())
+        (whole, is_cut || !rest.is_zero())
     }
 
     pub fn rough(&self, rounding: Rounding) -> Rough {
+        if let (Ok(numerator), Ok(denominator)) =
+            (i128::try_from(&self.numerator), u64::try_from(&self.denominator))
+            && self.numerator.bits() <= Rough::PRECISION.into()
+        {
+            let numerator = Rough::from_int(numerator).scale_b(self.exponent);
+            return if denominator == 1 {
+                numerator
+            } else {
+                numerator.div_with(Rough::from_int(denominator), rounding).0
+            };
+        }
         let unit = self.top() - 126;
         let (whole, sticky) = self.units(unit);
         let mut limbs = whole.iter_u64_digits();

@@ -103,12 +103,34 @@ impl Real {
         sign.to_owned() + &lay_out(&digits, digits.len() as i64 - 1 - scale, more, in_full)
     }
 
+    /// A power of ten that is above its magnitude.
+    pub fn bound(&self) -> String {
+        let bits = self.above().log_b().to_int::<i64>().value();
+        bits.map_or("inf".to_owned(), |bits| format!("1e{:+}", digits_in(bits + 1) + 1))
+    }
+
     /// What can be said of a number that has no certain digit.
     fn vague(&self) -> String {
-        match self.above().log_b().to_int::<i64>().value() {
-            Some(bits) => format!("0 ± 1e{:+}", digits_in(bits + 1) + 1),
-            None => "unknown".to_owned(),
+        if self.is_known() { format!("0 ± {}", self.bound()) } else { "unknown".to_owned() }
+    }
+
+    /// Its magnitude as `62%`, or as `1.6e-13` if it is very small or very large.
+    pub fn proportion(&self) -> String {
+        match self.known_digits() > 0
+            && !self.is_zero()
+            && (-3..2).contains(&self.decimal_exponent())
+        {
+            true => format!(
+                "{}%",
+                self.abs().scaled(10, 2).rounded(if self.decimal_exponent() < -2 { 2 } else { 3 })
+            ),
+            false => self.abs().rounded(2),
         }
+    }
+
+    /// Whether it is a fraction whose binary digits have no end.
+    pub fn recurs_in_binary(&self) -> bool {
+        self.is_exact() && !self.middle.denominator.is_one()
     }
 
     /// Its first `count` significant digits, or as many as are certain, and `…` if there are more. If
@@ -139,6 +161,10 @@ impl Real {
             _ if self.is_zero() => "0".to_owned(),
             0 => self.vague(),
             count => {
+                // An integer that is written in full is written to its last digit.
+                let whole =
+                    usize::try_from(self.decimal_exponent() + 1).ok().filter(|&whole| whole <= 6);
+                let count = count.max(whole.unwrap_or(0)).min(self.known_digits());
                 let (shifted, scale) = self.shifted(count);
                 self.written((&(&shifted + &Real::dyadic(1, -1)), scale), "", -3..6)
             }

@@ -163,7 +163,11 @@ impl Real {
     /// floor(log2 |middle|). The middle must not be zero.
     pub fn binary_exponent(&self) -> i64 {
         let top = self.middle.top();
-        top - 1 + self.middle.units(top).0.bits() as i64
+        if self.middle.denominator.is_one() {
+            top
+        } else {
+            top - 1 + self.middle.units(top).0.bits() as i64
+        }
     }
 
     /// The leading `bits` bits of the middle's magnitude, or one more; the exponent of the last; and
@@ -200,8 +204,8 @@ impl Real {
     }
 
     /// It, if it is an integer in that range.
-    pub fn to_integer(&self) -> Option<i128> {
-        (self.is_integer() && self.middle.top() < 127)
+    pub fn to_integer(&self) -> Option<i64> {
+        (self.is_integer() && self.middle.top() < 64)
             .then(|| self.middle_floor().try_into().ok())?
     }
 

@@ -1,0 +1,309 @@
+//! Following a program's float operations, and doing each again without rounding.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use binade_softfloat::Flags;
+use binade_softfloat::catalogue::{Call, Format, ORDERINGS};
+use rustc_hash::FxHashMap;
+
+use super::meaning::{Meaning, integral};
+use super::shadow::{Blame, Loss, Propagation, Shadow, SiteId, Traced, settled};
+use super::site::{Decision, Site, Step};
+use crate::inspect::{Grid, Number};
+use crate::real::{Real, Rough};
+use crate::typed::BinaryOp;
+use crate::{Datum, Event, Float, Operation, Span};
+
+/// The most float operations that are followed in one entry or one program.
+pub const OPERATIONS: u64 = 5_000_000;
+/// The most computed floats that are followed at once. Each takes a few hundred bytes.
+pub const LIVE_VALUES: usize = 250_000;
+
+/// What is known of the float operations of a program, or of a session's entries.
+#[derive(Default)]
+pub struct Recorder {
+    pub(super) sites: Vec<Site>,
+    site_ids: FxHashMap<(Span, &'static str, Format), SiteId>,
+    pub(super) entry: usize,
+    order: u64,
+    order_at_entry: u64,
+    /// Whether some operations were not followed.
+    pub(super) is_cut_short: bool,
+    pub(super) last_decision: Option<Decision>,
+    /// For each place that prints a float, the last that it printed and how many it did.
+    pub(super) printed: BTreeMap<Span, (Traced, u64)>,
+    census: Rc<()>,
+}
+
+impl Recorder {
+    /// Starts on the next entry of a session. What a function does for one entry is kept apart from
+    /// what it does for another.
+    pub fn begin_entry(&mut self) {
+        self.site_ids.clear();
+        self.printed.clear();
+        (self.entry, self.order_at_entry, self.last_decision) = (self.entry + 1, self.order, None);
+    }
+
+    /// Notes that the interpreter stopped telling of operations.
+    pub fn cut_short(&mut self) {
+        self.is_cut_short = true;
+    }
+
+    /// Whether the last entry printed a float.
+    pub fn has_printed(&self) -> bool {
+        !self.printed.is_empty()
+    }
+
+    /// Takes in one operation. It breaks once a limit is reached.
+    pub fn observe(&mut self, event: &Event) -> ControlFlow<()> {
+        let mut operands = Vec::new();
+        event.operands.iter().for_each(|operand| self.gather(operand, &mut operands));
+        self.order += 1;
+        match event.call {
+            Some(call) if event.results.iter().any(|result| matches!(result, Datum::Float(_))) => {
+                for (index, result) in event.results.iter().enumerate() {
+                    if let Datum::Float(result @ Float { origin: Some(origin), .. }) = result {
+                        let shadow = self.follow(event, call, &operands, (result.into(), index));
+                        origin.0.get_or_init(|| Box::new(Rc::new(shadow)));
+                    }
+                }
+            }
+            Some(call) => self.decide(event, call, operands),
+            None => {
+                for printed in operands {
+                    let times = self.printed.get(&event.span).map_or(0, |(_, times)| *times);
+                    self.printed.insert(event.span, (printed, times + 1));
+                }
+            }
+        }
+        if self.order - self.order_at_entry < OPERATIONS
+            && Rc::strong_count(&self.census) < LIVE_VALUES
+        {
+            return ControlFlow::Continue(());
+        }
+        self.cut_short();
+        ControlFlow::Break(())
+    }
+
+    /// The shadow of a value that is taken as it stands.
+    fn given(&self, value: Option<&Real>) -> Shadow {
+        Shadow {
+            site: None,
+            value: value.cloned(),
+            truth: value.cloned().unwrap_or_else(Real::unknown),
+            loss: value.is_none().then_some(Loss::NotFinite),
+            error: Rough::default(),
+            blame: Blame::default(),
+            broken: None,
+            rests_on_unseen: false,
+            _census: self.census.clone(),
+        }
+    }
+
+    pub(super) fn traced(&self, float: &Float) -> Traced {
+        let number = Number::from(float);
+        let known =
+            float.origin.as_ref().and_then(|origin| origin.0.get()?.downcast_ref().cloned());
+        let unseen =
+            || Rc::new(Shadow { rests_on_unseen: true, ..self.given(number.value().as_ref()) });
+        Traced { number: Some(number), shadow: known.unwrap_or_else(unseen) }
+    }
+
+    /// Adds the numbers in an operand to `numbers`.
+    fn gather(&self, operand: &Datum, numbers: &mut Vec<Traced>) {
+        match operand {
+            Datum::Float(float) => numbers.push(self.traced(float)),
+            &Datum::Integer(integer) => {
+                let shadow = Rc::new(self.given(Some(&Real::dyadic(integer, 0))));
+                numbers.push(Traced { number: None, shadow });
+            }
+            Datum::Array { elements, .. } => {
+                elements.iter().for_each(|element| self.gather(element, numbers));
+            }
+            _ => {}
+        }
+    }
+
+    fn site(&mut self, event: &Event, call: Call, operands: &[Traced]) -> SiteId {
+        let name = call.operation().name;
+        let id = *self.site_ids.entry((event.span, name, call.target())).or_insert_with(|| {
+            let is_literal = matches!(event.operation, Operation::Literal(_));
+            let is_catalogued = matches!(event.operation, Operation::Catalogued);
+            let clause = if is_catalogued { call.operation().clause } else { event.clause };
+            self.sites.push(Site { is_literal, ..Site::new(event.span, self.entry, name, clause) });
+            self.sites.len() - 1
+        });
+        self.sites[id].sources.extend(operands.iter().filter_map(|operand| operand.shadow.site));
+        id
+    }
+
+    /// Works out the shadow of the result at `index`, and records the step.
+    fn follow(
+        &mut self,
+        event: &Event,
+        call: Call,
+        operands: &[Traced],
+        (result, index): (Number, usize),
+    ) -> Shadow {
+        let site = self.site(event, call, operands);
+        let last = operands.iter().rev().find_map(|operand| operand.number);
+        let meaning = match (&event.operation, &event.operands[..]) {
+            (Operation::Literal(text), _) | (_, [Datum::Text(text)]) => {
+                Real::parse(text).map(Meaning::Written)
+            }
+            _ => Meaning::of(call, event.env.rounding, (operands.len(), last), index),
+        };
+        let value = result.value();
+        let values: Option<Vec<&Real>> = operands.iter().map(|operand| operand.value()).collect();
+        let mut exact =
+            meaning.as_ref().zip(values.as_ref()).and_then(|(meaning, values)| meaning.at(values));
+        let mut own = Rough::default();
+        if let (Some(value), Some(unrounded)) = (&value, &exact) {
+            let difference = value - unrounded;
+            own = settled(&difference);
+            // The flag knows that a result is exact where a ball can only suspect it. A double-double
+            // operation does not round its exact result once, so its flag tells nothing.
+            let is_paired = matches!(call.format(), Format::DoubleDouble(_));
+            if difference.sign().is_none() && !event.flags.contains(Flags::INEXACT) && !is_paired {
+                exact = Some(value.clone());
+            }
+        }
+
+        let breaks_down = value.is_none() && values.is_some();
+        if index == 0 {
+            let step = self.step(event, operands, (result, value.as_ref()), exact.as_ref(), own);
+            self.sites[site].add_step(step, breaks_down);
+        }
+        let shadows = || operands.iter().map(|operand| &operand.shadow);
+        let mut shadow = Shadow {
+            site: Some(site),
+            broken: shadows().find_map(|shadow| shadow.broken).or(breaks_down.then_some(site)),
+            rests_on_unseen: shadows().any(|shadow| shadow.rests_on_unseen),
+            ..self.given(value.as_ref())
+        };
+        let Some(meaning) = meaning else {
+            self.sites[site].is_given = true;
+            return shadow;
+        };
+
+        shadow.loss = shadows().find_map(|shadow| shadow.loss);
+        let is_faithful = |operand: &Traced| {
+            operand.value().is_some()
+                && operand.shadow.error.is_zero()
+                && operand.shadow.truth.is_exact()
+        };
+        let truth = match shadow.loss {
+            Some(_) => None,
+            None if operands.iter().all(is_faithful) => exact.clone(),
+            None => meaning.at(&shadows().map(|shadow| &shadow.truth).collect::<Vec<_>>()),
+        };
+        shadow.loss = shadow.loss.or(match &truth {
+            Some(truth) => (!truth.is_known()).then_some(Loss::Uncertain(site)),
+            None => Some(Loss::Undefined(site)),
+        });
+        shadow.truth = truth.unwrap_or_else(Real::unknown);
+        if let (Some(value), None) = (&value, shadow.loss) {
+            shadow.error = settled(&(value - &shadow.truth));
+            shadow.blame = match (&values, exact.filter(Real::is_known)) {
+                (Some(values), Some(exact)) => {
+                    let (meaning, exact, truth) = (&meaning, &exact, &shadow.truth);
+                    Propagation { site, meaning, operands, values, exact, truth }
+                        .blame(own, shadow.error)
+                }
+                // No chord passes through an infinity, so the step that made it takes all the blame.
+                _ => Blame {
+                    shares: vec![(shadow.broken.unwrap_or(site), shadow.error)],
+                    magnified: None,
+                },
+            };
+        }
+        shadow
+    }
+
+    fn step(
+        &self,
+        event: &Event,
+        operands: &[Traced],
+        (result, value): (Number, Option<&Real>),
+        exact: Option<&Real>,
+        error: Rough,
+    ) -> Step {
+        let is_sum = event.call.is_some_and(|call| matches!(call.operation().name, "add" | "sub"));
+        let is_result = |operand: &Traced| {
+            let pair = operand.value().zip(value);
+            pair.is_some_and(|(operand, value)| {
+                operand.rough().abs() == value.rough().abs()
+                    && operand.abs().compare(&value.abs()) == Some(Ordering::Equal)
+            })
+        };
+        let absorbed = match operands {
+            [left, right] if is_sum && !error.is_zero() && is_result(left) => right.number,
+            [left, right] if is_sum && !error.is_zero() && is_result(right) => left.number,
+            _ => None,
+        };
+        let ulps = |exact| Grid::of(result.format).ulps(&error.into(), exact).rough();
+        Step {
+            order: self.order,
+            operands: operands.iter().take(3).filter_map(|operand| operand.number).collect(),
+            exact: exact.cloned(),
+            result,
+            error,
+            ulps: exact.filter(|_| !error.is_zero()).map(ulps).unwrap_or_default(),
+            flags: event.flags,
+            rounding: event.env.rounding,
+            absorbed,
+        }
+    }
+
+    /// Records a comparison or a conversion to an integer, with what exact arithmetic would decide.
+    fn decide(&mut self, event: &Event, call: Call, operands: Vec<Traced>) {
+        let (name, [outcome]) = (call.operation().name, &event.results[..]) else { return };
+        let test: Option<fn(Ordering) -> bool> = match (&event.operation, name) {
+            (Operation::Binary(BinaryOp::NotEqual), _) => Some(Ordering::is_ne),
+            (Operation::Binary(BinaryOp::Greater), _) => Some(Ordering::is_gt),
+            (Operation::Binary(BinaryOp::GreaterEqual), _) => Some(Ordering::is_ge),
+            (Operation::Binary(BinaryOp::Equal), _) | (_, "equal_quiet" | "equal_signaling") => {
+                Some(Ordering::is_eq)
+            }
+            (Operation::Binary(BinaryOp::Less), _) | (_, "less_quiet" | "less_signaling") => {
+                Some(Ordering::is_lt)
+            }
+            (Operation::Binary(BinaryOp::LessEqual), _)
+            | (_, "less_equal_quiet" | "less_equal_signaling") => Some(Ordering::is_le),
+            (_, "compare_quiet" | "compare_signaling" | "total_cmp" | "to_int") => None,
+            _ => return,
+        };
+        let true_outcome = match &operands[..] {
+            [only] => {
+                integral(&only.shadow.truth, event.env.rounding).map(|integer| integer.digits(40))
+            }
+            [left, right] => {
+                left.shadow.truth.compare(&right.shadow.truth).map(|order| match (test, outcome) {
+                    (Some(test), _) => test(order).to_string(),
+                    // The total order also tells apart values that are equal, as the two zeros are.
+                    _ if left.number.zip(right.number).and_then(|(x, y)| x.compare(y))
+                        == Some(order) =>
+                    {
+                        outcome.to_string()
+                    }
+                    (_, Datum::Integer(_)) => (order as i8).to_string(),
+                    _ => ORDERINGS[(order as i8 + 1) as usize].0.to_owned(),
+                })
+            }
+            _ => return,
+        };
+        let site = self.site(event, call, &operands);
+        let decision = Decision {
+            order: self.order,
+            site,
+            operands,
+            outcome: outcome.to_string(),
+            true_outcome,
+        };
+        self.sites[site].add_decision(&decision);
+        self.last_decision = Some(decision);
+    }
+}
