@@ -35,7 +35,7 @@ pub mod typed;
 pub mod why;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Rejection, Style};
-pub use eval::{Datum, Event, Float, Observer, Trap, float_text};
+pub use eval::{Datum, Event, Float, Observer, Trap, float_text, write_float};
 pub use explain::explain;
 pub use program::{Engine, Options, Outcome, Preview, Program, Target, Trapped};
 pub use session::{Entry, Failure, Session, Settings, Typed};

@@ -17,6 +17,6 @@ mod trap;
 
 pub use datum::{Datum, Float, Reader};
 pub use machine::{Machine, Stop, Store};
-pub use text::float_text;
+pub use text::{float_text, write_float};
 pub use trace::{Event, Observer};
 pub use trap::Trap;

@@ -5,14 +5,24 @@ use std::ops::RangeInclusive;
 use binade_softfloat::catalogue::{Call, Encoded, Format, Value};
 use binade_softfloat::{BinaryStandard, Env, F32, F64, Float};
 
+use num_bigint::{BigInt, Sign};
+
 use super::general::answer;
 use crate::typed::FloatTy;
 
 /// What `@dbg` prints for the float of type `ty` whose encoding is `word`.
 pub fn float_text(ty: FloatTy, word: u64) -> String {
+    let mut text = String::with_capacity(24);
+    write_float(&mut text, ty, word);
+    text
+}
+
+/// Appends [`float_text`] to `out`, and allocates nothing else.
+#[inline]
+pub fn write_float(out: &mut String, ty: FloatTy, word: u64) {
     match ty {
-        FloatTy::F32 => lay_out(F32::from_bits(word as u32), -6..=12),
-        FloatTy::F64 => lay_out(F64::from_bits(word), -5..=15),
+        FloatTy::F32 => lay_out(out, F32::from_bits(word as u32), -6..=12),
+        FloatTy::F64 => lay_out(out, F64::from_bits(word), -5..=15),
     }
 }
 
@@ -27,7 +37,12 @@ pub fn format_text(format: Format, bits: Encoded, print: Option<Call>) -> String
             let print = print.expect("every float format is printed");
             answer(print, &Env::IEEE, &[Value::Bits(bits)]).spelled(0).to_string()
         }
-        Format::Integer(integer) => integer_text(bits, format.width(), integer.is_signed()),
+        Format::Integer(integer) => {
+            let bytes = bits.0.map(u64::to_le_bytes);
+            let natural = BigInt::from_bytes_le(Sign::Plus, bytes.as_flattened());
+            let is_negative = integer.is_signed() && natural.bits() == u64::from(format.width());
+            (natural - (BigInt::from(u8::from(is_negative)) << format.width())).to_string()
+        }
         _ => {
             let widen = Call::conversion(format, F64::FORMAT.into()).expect("it decodes");
             match answer(widen, &Env::IEEE, &[Value::Bits(bits)]) {
@@ -38,55 +53,41 @@ pub fn format_text(format: Format, bits: Encoded, print: Option<Call>) -> String
     }
 }
 
-/// An integer of any width, in decimal.
-fn integer_text(Encoded(mut limbs): Encoded, width: u32, signed: bool) -> String {
-    let top = width as usize - 1;
-    let negative = signed && limbs[top / 64] >> (top % 64) & 1 == 1;
-    let limbs = &mut limbs[..=top / 64];
-    if negative {
-        let mut carry = true;
-        for limb in limbs.iter_mut() {
-            (*limb, carry) = (!*limb).overflowing_add(carry.into());
-        }
-        limbs[top / 64] &= u64::MAX >> (63 - top % 64);
-    }
-    let mut digits = Vec::new();
-    while digits.is_empty() || limbs.iter().any(|&limb| limb != 0) {
-        let digit = limbs.iter_mut().rev().fold(0, |remainder: u128, limb| {
-            let dividend = remainder << 64 | u128::from(*limb);
-            *limb = (dividend / 10) as u64;
-            dividend % 10
-        });
-        digits.push(char::from(b'0' + digit as u8));
-    }
-    digits.into_iter().chain(negative.then_some('-')).rev().collect()
-}
-
 /// `in_full` holds the decimal exponents for which no exponent is written (3.12:41).
+#[inline]
 fn lay_out<S: BinaryStandard<W>, const W: usize>(
+    out: &mut String,
     value: Float<S, W>,
     in_full: RangeInclusive<i32>,
-) -> String {
-    let sign = if value.is_sign_negative() { "-" } else { "" };
+) {
+    const ZEROS: &str = "0000000000000000";
+    // 3.12:42
+    if value.is_nan() {
+        return out.push_str("NaN");
+    }
+    out.extend(value.is_sign_negative().then_some('-'));
     // 3.12:40, 3.12:40a
     let Some(shortest) = value.shortest().filter(|_| !value.is_zero()) else {
-        // 3.12:42
-        return if value.is_nan() {
-            "NaN".to_owned()
-        } else {
-            format!("{sign}{}", if value.is_zero() { "0.0" } else { "inf" })
-        };
+        return out.push_str(if value.is_zero() { "0.0" } else { "inf" });
     };
     // 3.12:41a
     let (digits, exponent) = (shortest.digits(), shortest.exponent());
-    let whole = exponent.unsigned_abs() as usize + 1;
-    match digits.split_at(1) {
-        (first, "") if !in_full.contains(&exponent) => format!("{sign}{first}e{exponent:+}"),
-        (first, rest) if !in_full.contains(&exponent) => {
-            format!("{sign}{first}.{rest}e{exponent:+}")
+    let magnitude = exponent.unsigned_abs();
+    let whole = magnitude as usize + 1;
+    if !in_full.contains(&exponent) {
+        let (first, rest) = digits.split_at(1);
+        out.push_str(first);
+        out.extend((!rest.is_empty()).then_some('.'));
+        out.extend([rest, if exponent < 0 { "e-" } else { "e+" }]);
+        // The exponent is not 0, and has at most three digits.
+        for place in [100, 10, 1].into_iter().filter(|&place| magnitude >= place) {
+            out.push(char::from(b'0' + (magnitude / place % 10) as u8));
         }
-        _ if exponent < 0 => format!("{sign}0.{}{digits}", "0".repeat(whole - 2)),
-        _ if digits.len() <= whole => format!("{sign}{digits:0<whole$}.0"),
-        _ => format!("{sign}{}.{}", &digits[..whole], &digits[whole..]),
+    } else if exponent < 0 {
+        out.extend(["0.", &ZEROS[..whole - 2], digits]);
+    } else if digits.len() <= whole {
+        out.extend([digits, &ZEROS[..whole - digits.len()], ".0"]);
+    } else {
+        out.extend([&digits[..whole], ".", &digits[whole..]]);
     }
 }

@@ -18,6 +18,10 @@ fn digit_run(text: &str) -> usize {
     }
 }
 
+fn has_prefix(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', b'x' | b'o' | b'b' | b'X' | b'O' | b'B', ..])
+}
+
 fn bad_float(span: Span, fault: &str) -> Diagnostic {
     Diagnostic::new("E0011", "3.12:6", span, format!("malformed float literal: {fault}"))
 }
@@ -57,7 +61,7 @@ fn previewed(text: &str, span: Span) -> Option<Result<ExprKind, Diagnostic>> {
             Some(length) => 2 + length,
             None => return Some(Err(malformed_hex(span))),
         },
-        None if digit_run(text) == 0 || text.starts_with("0b") => return None,
+        None if digit_run(text) == 0 || has_prefix(text) => return None,
         None => decimal(text, span).ok()?.1,
     };
     let (number, suffix) = text.split_at(end);
@@ -97,12 +101,11 @@ fn in_rue(text: &str, span: Span) -> Result<Number, Diagnostic> {
     if text.starts_with('.') {
         return Err(bad_float(span, "it cannot start with `.`").fix(span, format!("0{text}")));
     }
-    let (value, end) = match text.as_bytes() {
-        [b'0', b'x' | b'o' | b'b' | b'X' | b'O' | b'B', ..] => {
-            let end = text.find('.').unwrap_or(text.len());
-            (ExprKind::Integer(prefixed(&text[..end], span)?), end)
-        }
-        _ => decimal(text, span)?,
+    let (value, end) = if has_prefix(text) {
+        let end = text.find('.').unwrap_or(text.len());
+        (ExprKind::Integer(prefixed(&text[..end], span)?), end)
+    } else {
+        decimal(text, span)?
     };
     let (number, rest) = text.split_at(end);
     match rest.as_bytes() {

@@ -12,8 +12,12 @@ use std::path::PathBuf;
 
 use binade_interp::{Options, Outcome, Program, Rejection};
 
+fn no_files() -> HashMap<PathBuf, String> {
+    HashMap::new()
+}
+
 fn compile(source: &str) -> Result<Program, Rejection> {
-    Program::compile("main.rue".as_ref(), source.into(), &HashMap::<PathBuf, String>::new())
+    Program::compile("main.rue".as_ref(), source.into(), &no_files())
 }
 
 /// What a program prints, followed by its trap's message if it has one.
