@@ -17,6 +17,15 @@ pub(super) fn is_refused(name: &str, x: &Float) -> bool {
     }
 }
 
+/// Returns an ordinate that gives the same angle in half turns, to `precision` bits. Beside 1/2 and
+/// 1, MPFR would work to as many bits as the exponents differ by.
+fn nearer(ordinate: &Float, abscissa: &Float, precision: u32) -> Float {
+    let gap = ordinate.get_exp().zip(abscissa.get_exp()).map_or(0, |(upper, lower)| upper - lower);
+    let enough = precision as i32 + 10;
+    let least = if *abscissa < 0 { -enough } else { i32::MIN };
+    ordinate.clone() >> (gap - gap.clamp(least, enough))
+}
+
 /// Returns a function's value, rounded toward zero, and how that compares with the truth.
 pub(super) fn value(name: &str, x: &Float, y: &Float, precision: u32) -> (Float, Ordering) {
     let mut result = Float::new(precision);
@@ -59,7 +68,7 @@ pub(super) fn value(name: &str, x: &Float, y: &Float, precision: u32) -> (Float,
         "acos_pi" => to!(x.acos_pi_ref()),
         "atan_pi" => to!(x.atan_pi_ref()),
         "atan2" => to!(x.atan2_ref(y)),
-        "atan2_pi" => to!(x.atan2_pi_ref(y)),
+        "atan2_pi" => to!(nearer(x, y, precision).atan2_pi_ref(y)),
         "pow" | "pown" => to!(x.pow(y)),
         "powr" if x.is_nan() || y.is_nan() => to!(Special::Nan),
         "powr" if is_edge(x) && y.is_zero() || *x == 1 && y.is_infinite() => to!(Special::Nan),
