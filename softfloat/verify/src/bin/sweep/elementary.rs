@@ -5,7 +5,7 @@ use binade_softfloat::catalogue::{Format, Kind, Value};
 use binade_softfloat_verify::elementary::{calls, check_directions};
 use binade_softfloat_verify::{Gate, Item};
 
-use crate::sweeps::Sweep;
+use binade_softfloat_verify::sweep::Sweep;
 
 /// The integer operands that go with every encoding of 8 bits or fewer. Wider ones take the first
 /// few.
