@@ -92,6 +92,12 @@ impl Generator<'_> {
         arguments: &[(Mode, NodeId)],
         target: Target,
     ) {
+        // An argument that never arrives has no place that the callee could use.
+        if arguments.iter().any(|argument| self.ty(argument.1) == Ty::NEVER) {
+            return arguments
+                .iter()
+                .for_each(|argument| self.evaluate(argument.1, Target::Discard));
+        }
         let written = if self.writes(node) { self.written_by(node) } else { FxHashSet::default() };
         if self.spend(callee, INLINE_NODES).is_some() {
             let places: Vec<Place> =
