@@ -12,7 +12,10 @@ mod run;
 
 use anyhow::Result;
 use binade_interp::inspect::{self, Number};
+use binade_interp::repl::{Repl, Status};
+use binade_interp::{Disk, Style};
 use binade_softfloat::catalogue::{DIRECTIONS, parse_behavior};
+use output::Output;
 pub use pieces::{Piece, highlight};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -40,30 +43,26 @@ impl Language {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
-    Highlight {
-        language: Language,
-        source: String,
-    },
+    Highlight { language: Language, source: String },
     Run(run::Job),
     /// The formats and directions that the inspector offers.
     Choices {},
     /// Rounds a number to a format.
-    Read {
-        format: String,
-        direction: String,
-        text: String,
-    },
+    Read { format: String, direction: String, text: String },
     /// Looks at an encoding, perhaps with one bit flipped.
-    Inspect {
-        format: String,
-        hex: String,
-        flip: Option<u32>,
-    },
+    Inspect { format: String, hex: String, flip: Option<u32> },
+    /// An entry of the REPL, on a page with room for `columns` characters. The reply is null if
+    /// the entry is unfinished.
+    Enter { input: String, columns: usize },
+    /// The ways to go on from the start of an entry.
+    Complete { input: String },
 }
 
 /// What one worker remembers between requests.
 #[derive(Default)]
-pub struct Playground {}
+pub struct Playground {
+    repl: Option<Repl<'static>>,
+}
 
 impl Playground {
     /// Gives `send` any `{"output": PIECES}` as they come, and then `{"reply": ...}` or `{"error": TEXT}`.
@@ -72,6 +71,10 @@ impl Playground {
             Ok(reply) => json!({ "reply": reply }),
             Err(error) => json!({ "error": format!("{error:#}") }),
         });
+    }
+
+    fn repl(&mut self) -> &mut Repl<'static> {
+        self.repl.get_or_insert_with(|| Repl::new(&Disk, Style::Coloured))
     }
 
     fn reply(&mut self, request: &[u8], show: &dyn Fn(Vec<Piece>)) -> Result<Value> {
@@ -88,9 +91,21 @@ impl Playground {
                 json!({ "inspection": reading.number.inspect().to_json(), "reading": reading.to_json() })
             }
             Request::Inspect { format, hex, flip } => {
-                let number =
-                    Number::from_hex(format.parse()?, hex.trim().trim_start_matches("0x"))?;
+                let number = Number::from_hex(format.parse()?, hex.trim().trim_start_matches("0x"))?;
                 json!({ "inspection": flip.map_or(number, |bit| number.flip(bit)).inspect().to_json() })
+            }
+            Request::Enter { input, .. } if self.repl().is_unfinished(&input) => Value::Null,
+            Request::Enter { input, columns } => {
+                self.repl().set_width(columns);
+                let status = Output::gather(&|text| show(pieces::from_terminal(text)), |output| {
+                    self.repl().enter(&input, output)
+                })?;
+                let ended = self.repl.take_if(|_| matches!(status, Status::Quit(_))).is_some();
+                json!({ "ended": ended, "prompt": self.repl().prompt() })
+            }
+            Request::Complete { input } => {
+                let (start, words) = self.repl().complete(&input, input.len());
+                json!({ "kept": input[..start], "words": words })
             }
         })
     }

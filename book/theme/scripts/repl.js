@@ -8,8 +8,8 @@ const CHARACTER_WIDTH = 8;
 
 /** Links a transcript in the manual to the playground. @param {Element} code */
 export function offerTranscript(code) {
-  const entries = code.textContent.match(/^> .*(\n\| .*)*/gm) ?? [];
-  const settings = entries.map((entry) => ["enter", entry.replace(/^[>|] /gm, "")]);
+  const entries = code.textContent.match(/^[\w,=]*> .*(\n *\| .*)*/gm) ?? [];
+  const settings = entries.map((entry) => ["enter", entry.replace(/^([\w,=]*>| *\|) /gm, "")]);
   const link = element("a", { href: linkTo("playground.html", settings) }, "Try it");
   code.parentElement?.after(element("p", { className: "try" }, link));
 }
@@ -23,6 +23,7 @@ class Repl {
   #recalled = 0;
   #isBusy = false;
   #log = element("pre", { role: "log" });
+  #prompt = element("span", {}, "> ");
   #submit = button("Enter", () => (this.#isBusy ? this.#engine.stop() : this.#enterTyped()), "run");
   #input = element("textarea", {
     rows: 1,
@@ -36,8 +37,7 @@ class Repl {
 
   /** @param {HTMLElement} box */
   constructor(box) {
-    const prompt = element("span", { ariaHidden: "true" }, ">");
-    box.append(this.#log, element("div", { className: "prompt" }, prompt, this.#input, this.#submit));
+    box.append(this.#log, element("div", { className: "prompt" }, this.#prompt, this.#input, this.#submit));
   }
 
   /** @param {string} text */
@@ -54,7 +54,7 @@ class Repl {
   /** Gives false if the entry needs more lines. @param {string} input */
   async enter(input) {
     const columns = Math.max(40, Math.floor(this.#log.clientWidth / CHARACTER_WIDTH) - 4);
-    const echo = element("b", {}, `> ${input.replaceAll("\n", "\n| ")}\n`);
+    const echo = element("b", {}, `${this.#prompt.textContent}${input.replaceAll("\n", "\n| ")}\n`);
     this.#write(echo);
     this.#isBusy = true;
     this.#submit.textContent = "Stop";
@@ -63,15 +63,17 @@ class Repl {
       for (const input of this.#engine.isFresh ? this.#session : []) {
         await this.#engine.ask({ enter: { input, columns } });
       }
+      /** @type {{ ended: boolean, prompt: string } | null} */
       const state = await this.#engine.ask({ enter: { input, columns } }, (pieces) =>
         this.#write(drawn(pieces)),
       );
-      if (state === "unfinished") {
+      if (!state) {
         echo.remove();
         return false;
       }
-      this.#session = state === "ended" ? [] : [...this.#session, input];
-      if (state === "ended") this.#write(element("i", {}, "A new session begins.\n"));
+      this.#session = state.ended ? [] : [...this.#session, input];
+      this.#prompt.textContent = state.prompt;
+      if (state.ended) this.#write(element("i", {}, "A new session begins.\n"));
     } catch (error) {
       this.#write(element("span", { className: "error" }, `${messageOf(error)}\n`));
     } finally {
