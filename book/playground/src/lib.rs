@@ -43,19 +43,35 @@ impl Language {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
-    Highlight { language: Language, source: String },
+    Highlight {
+        language: Language,
+        source: String,
+    },
     Run(run::Job),
     /// The formats and directions that the inspector offers.
     Choices {},
     /// Rounds a number to a format.
-    Read { format: String, direction: String, text: String },
+    Read {
+        format: String,
+        direction: String,
+        text: String,
+    },
     /// Looks at an encoding, perhaps with one bit flipped.
-    Inspect { format: String, hex: String, flip: Option<u32> },
+    Inspect {
+        format: String,
+        hex: String,
+        flip: Option<u32>,
+    },
     /// An entry of the REPL, on a page with room for `columns` characters. The reply is null if
     /// the entry is unfinished.
-    Enter { input: String, columns: usize },
+    Enter {
+        input: String,
+        columns: usize,
+    },
     /// The ways to go on from the start of an entry.
-    Complete { input: String },
+    Complete {
+        input: String,
+    },
 }
 
 /// What one worker remembers between requests.
@@ -91,7 +107,8 @@ impl Playground {
                 json!({ "inspection": reading.number.inspect().to_json(), "reading": reading.to_json() })
             }
             Request::Inspect { format, hex, flip } => {
-                let number = Number::from_hex(format.parse()?, hex.trim().trim_start_matches("0x"))?;
+                let number =
+                    Number::from_hex(format.parse()?, hex.trim().trim_start_matches("0x"))?;
                 json!({ "inspection": flip.map_or(number, |bit| number.flip(bit)).inspect().to_json() })
             }
             Request::Enter { input, .. } if self.repl().is_unfinished(&input) => Value::Null,

@@ -18,7 +18,7 @@ const PARTS: [(&str, &str); 4] = [
 ];
 
 /// The titles of the chapters that have several pages.
-const CHAPTERS: [&str; 11] = [
+const CHAPTERS: [&str; 12] = [
     "2 Lexical structure",
     "3 Types",
     "4 Expressions",
@@ -28,6 +28,7 @@ const CHAPTERS: [&str; 11] = [
     "8 Run-time behaviour",
     "10 Modules and the library",
     "14 Operations",
+    "18 Elementary functions",
     "20 The formats preview",
     "B Behaviour and traps",
 ];
