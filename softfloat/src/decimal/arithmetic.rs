@@ -1,6 +1,6 @@
 //! Addition, multiplication and fused multiply-add (§14.1, 16:12).
 //!
-//! A sum is formed exactly, in two words, with the lesser exponent of its terms. Only where that
+//! In general a sum is formed exactly, in two words, with the lesser exponent of its terms. Only where that
 //! would take more than 2p + 3 digits is the lower term moved up or cut short.
 
 use core::hint::select_unpredictable;
@@ -8,7 +8,7 @@ use core::hint::select_unpredictable;
 use super::Number::Infinite;
 use super::digits::least_digits;
 use super::round::Cut;
-use super::{Engine, Finite, Layout, Number, power};
+use super::{Engine, Finite, Layout, Number, digits, power};
 use crate::binary::{Screening, from_call};
 use crate::word::{Uint, Word};
 use crate::{Env, Flags, InvalidProduct, Rounding};
@@ -70,25 +70,51 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
             .plus_aligned(low.negative, low.coefficient.resize())
     }
 
+    /// Adds values that have one exponent.
     #[inline(always)]
-    fn add_finite(self, left: Finite<W>, right: Finite<W>, env: &Env) -> (W, Flags) {
-        let opposite = left.negative != right.negative;
-        if left.exponent == right.exponent {
-            let sum = left.plus_aligned(right.negative, right.coefficient);
-            if sum.coefficient.is_below(power(self.precision())) {
-                return self.deliver_finite(sum.signed_if_zero(opposite, env), env);
-            }
-            return self.finish(Cut::of(sum.resize(), 1), env);
+    fn add_aligned(self, left: Finite<W>, right: Finite<W>, env: &Env) -> (W, Flags) {
+        let sum = left.plus_aligned(right.negative, right.coefficient);
+        if sum.coefficient.is_below(power(self.precision())) {
+            return self
+                .deliver_finite(sum.signed_if_zero(left.negative != right.negative, env), env);
         }
-        self.round_sum(self.sum(left, right), opposite, env)
+        self.finish(Cut::of(sum, 1), env)
+    }
+
+    /// Adds in one word, unless digits are cut off and the sum then starts in another place than
+    /// its larger term.
+    #[inline(always)]
+    fn add_in_word(self, left: Finite<W>, right: Finite<W>, env: &Env) -> Option<(W, Flags)> {
+        if left.exponent == right.exponent {
+            return Some(self.add_aligned(left, right, env));
+        }
+        let (high, low, _) = left.by_exponent(right);
+        let (gap, room) =
+            ((high.exponent - low.exponent) as u32, self.precision() - digits(high.coefficient));
+        if gap <= room {
+            return Some(self.add_aligned(high.padded(gap), low, env));
+        }
+        let (high, opposite) = (high.padded(room), left.negative != right.negative);
+        let Cut { kept, rest } = Cut::exact(low).at(high.exponent);
+        // To take away what was cut off is to borrow a unit and add the complement.
+        let term = kept.coefficient.wrapping_add(W::from_bool(opposite & (rest != 0)));
+        let total = high.coefficient.wrapping_add(term.negate_if(opposite));
+        let (least, limit) = (power::<W>(self.precision() - 1), power::<W>(self.precision()));
+        if !total.wrapping_sub(least).is_below(limit.wrapping_sub(least)) {
+            return None;
+        }
+        let cut = Cut { kept: high.with(total, high.exponent), rest: rest.negate_if(opposite) };
+        Some(self.finish(cut, env))
     }
 
     #[inline(always)]
     pub fn add(self, left: W, right: W, subtract: bool, env: &Env) -> (W, Flags) {
-        if let (Some(left), Some(right)) = (self.ordinary(left), self.ordinary(right)) {
-            return self.add_finite(left, right.negate_if(subtract), env);
+        if let Some((left, right)) = self.both_ordinary(left, right)
+            && let Some(outcome) = self.add_in_word(left, right.negate_if(subtract), env)
+        {
+            return outcome;
         }
-        from_call(self.chosen().add_any(left, right, subtract, env))
+        from_call(self.add_any(left, right, subtract, env))
     }
 
     #[cold]
@@ -96,7 +122,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     fn add_any(self, left: W, right: W, subtract: bool, env: &Env) -> (W, Flags) {
         self.on_numbers([left, right], env, |numbers| match numbers {
             [Number::Finite(left), Number::Finite(right)] => {
-                self.add_finite(left, right.negate_if(subtract), env)
+                let right = right.negate_if(subtract);
+                self.round_sum(self.sum(left, right), left.negative != right.negative, env)
             }
             [Infinite(left), Infinite(right)] if left != right ^ subtract => self.invalid(env),
             [Infinite(negative), _] => (self.infinity(negative, env), Flags::NONE),
@@ -106,10 +133,10 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn mul(self, left: W, right: W, env: &Env) -> (W, Flags) {
-        if let (Some(left), Some(right)) = (self.ordinary(left), self.ordinary(right)) {
+        if let Some((left, right)) = self.both_ordinary(left, right) {
             return self.round(left.times(right), env);
         }
-        from_call(self.chosen().mul_any(left, right, env))
+        from_call(self.mul_any(left, right, env))
     }
 
     #[cold]
@@ -153,11 +180,12 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn mul_add(self, a: W, b: W, c: W, env: &Env) -> (W, Flags) {
-        if let (Some(a), Some(b), Some(c)) = (self.ordinary(a), self.ordinary(b), self.ordinary(c))
+        if let Some((a, b)) = self.both_ordinary(a, b)
+            && let Some(c) = self.ordinary(c)
         {
             return self.mul_add_finite([a, b, c], env);
         }
-        from_call(self.chosen().mul_add_any(a, b, c, env))
+        from_call(self.mul_add_any(a, b, c, env))
     }
 
     #[cold]

@@ -62,8 +62,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         signaling: bool,
         env: &Env,
     ) -> (Option<Ordering>, Flags) {
-        match (self.ordinary(left), self.ordinary(right)) {
-            (Some(left), Some(right)) => {
+        match self.both_ordinary(left, right) {
+            Some((left, right)) => {
                 (Some(self.order_values(Number::Finite(left), Number::Finite(right))), Flags::NONE)
             }
             _ => self.chosen().compare_any([left, right], signaling, env),
@@ -113,8 +113,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn min_max(self, left: W, right: W, operation: MinMax, env: &Env) -> (W, Flags) {
-        match (self.ordinary(left), self.ordinary(right)) {
-            (Some(left), Some(right)) => {
+        match self.both_ordinary(left, right) {
+            Some((left, right)) => {
                 let first = self.prefers(Number::Finite(left), Number::Finite(right), operation);
                 (self.pack(Finite::select(first, left, right)), Flags::NONE)
             }

@@ -6,8 +6,8 @@ use super::Finite;
 use crate::word::{Uint, Word, rare};
 
 /// Every power of ten that fits four limbs. The entries beyond those make any index of seven bits
-/// valid, and are never used.
-static POWERS: [[u64; 4]; 128] = {
+/// valid, and are never used. Unlike a static, a constant folds in other crates too.
+const POWERS: &[[u64; 4]; 128] = &{
     let (mut table, mut index) = ([[1, 0, 0, 0]; 128], 1);
     while index <= 77 {
         let (mut carry, mut limb) = (0, 0);
@@ -48,7 +48,13 @@ pub fn least_digits<U: Uint>(value: U) -> u32 {
 #[inline(always)]
 pub fn digits<U: Uint>(value: U) -> u32 {
     let least = least_digits(value);
-    least + u32::from(!value.is_below(power(least)))
+    let bound: U = power(least);
+    if U::LIMBS == 4 {
+        // The compiler keeps the borrow in the flags only within a `u128`.
+        let borrow = value.resize::<u128>() < bound.resize();
+        return least + u32::from(value.top::<u128>() >= bound.top::<u128>() + u128::from(borrow));
+    }
+    least + u32::from(!value.is_below(bound))
 }
 
 /// A power of ten that fits two limbs, prepared for division.
@@ -62,7 +68,7 @@ struct Reciprocal {
 }
 
 /// The entries from 1 to 38 are used.
-static RECIPROCALS: [Reciprocal; 64] = {
+const RECIPROCALS: &[Reciprocal; 64] = &{
     let (mut table, mut index) = ([Reciprocal { divisor: [0; 2], inverse: [0; 2], log: 0 }; 64], 1);
     while index <= 38 {
         let divisor = 10_u128.pow(index as u32);
@@ -80,29 +86,47 @@ static RECIPROCALS: [Reciprocal; 64] = {
     table
 };
 
+impl Reciprocal {
+    /// Returns `value` × 2^`log` over the power, rounded down, and then raised by at most 4.
+    #[inline(always)]
+    fn scale<W: Word>(&self, value: W) -> W {
+        let [low, top] = self.inverse;
+        let high = |left: u64, right: u64| left.full_product(right) >> 64;
+        let product = match W::LIMBS {
+            1 => high(value.top(), top),
+            _ => {
+                value.top::<u64>().full_product(top)
+                    + high(value.top(), low)
+                    + high(value.limb(0), top)
+            }
+        };
+        // Each truncation, that of `value` included, has lost less than 1.
+        product.resize::<W>().wrapping_add(W::from_u64(2 * W::LIMBS as u64))
+    }
+}
+
 /// Returns the quotient, the remainder and the divisor of a division by 10^`count`. The count is
-/// from 1 to 19 for each limb of the word, and the quotient has at most 16 digits, or in two limbs
-/// 34.
+/// from 1 to 18 for each limb of the word, and the top four bits of `value` are clear.
 #[inline(always)]
-pub fn divide_by_power<W: Word>(value: W::Wide, count: u32) -> (W, W, W) {
-    let Reciprocal { divisor, inverse, log } = RECIPROCALS[count as usize % 64];
-    let (divisor, inverse) = (W::from_slice(&divisor), u128::from_limbs(inverse).top::<W>());
-    // The quotient is first found with the bits that the word has to spare below it.
+pub fn split<W: Word>(value: W, count: u32) -> (W, W, W) {
+    let reciprocal = &RECIPROCALS[count as usize % 64];
+    let divisor = W::from_slice(&reciprocal.divisor);
+    // With four more bits, the excess is below 1 over the divisor, and cannot reach an integer.
+    let quotient = reciprocal.scale(value << 4) >> ((reciprocal.log + 4) % W::BITS);
+    (quotient, value.wrapping_sub(quotient.multiply(divisor)), divisor)
+}
+
+/// As [`split`], for two words. The count is up to 19 for each limb of a word, and the quotient has
+/// at most 16 digits, or in two limbs 34.
+#[inline(always)]
+pub fn split_wide<W: Word>(value: W::Wide, count: u32) -> (W, W, W) {
+    let reciprocal = &RECIPROCALS[count as usize % 64];
+    let divisor = W::from_slice(&reciprocal.divisor);
+    // The quotient is found with the bits that the word has to spare below it. It is never too
+    // small, and is 1 too large less than once in 200 times.
     let spare = if W::LIMBS == 1 { 9 } else { 13 };
-    let leading = ((value << spare) >> (log % W::BITS)).resize::<W>();
-    let high = |left: u64, right: u64| left.full_product(right) >> 64;
-    let scaled = match W::LIMBS {
-        1 => high(leading.top(), inverse.top()),
-        _ => {
-            leading.top::<u64>().full_product(inverse.top())
-                + high(leading.top(), inverse.limb(0))
-                + high(leading.limb(0), inverse.top())
-        }
-    };
-    // Each truncation has lost less than 1. With that added back the quotient is never too small,
-    // and is 1 too large less than once in 200 times.
-    let lost = W::from_u64(2 * W::LIMBS as u64);
-    let quotient = scaled.resize::<W>().wrapping_add(lost) >> spare;
+    let leading = ((value << spare) >> (reciprocal.log % W::BITS)).resize::<W>();
+    let quotient = reciprocal.scale(leading) >> spare;
     let remainder = value.resize::<W>().wrapping_sub(quotient.multiply(divisor));
     if !remainder.is_below(divisor) {
         rare();

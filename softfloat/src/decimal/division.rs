@@ -4,7 +4,7 @@
 
 use super::Number::Infinite;
 use super::round::Cut;
-use super::{Engine, Finite, Layout, Number, power};
+use super::{Engine, Finite, Layout, Number, digits, power};
 use crate::binary::{Unpacked, from_call};
 use crate::rounding::HALF;
 use crate::word::{Limbs, Uint, Word};
@@ -49,11 +49,11 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn div(self, left: W, right: W, env: &Env) -> (W, Flags) {
-        match (self.ordinary(left), self.ordinary(right)) {
-            (Some(left), Some(right)) if !left.is_zero() && !right.is_zero() => {
+        match self.both_ordinary(left, right) {
+            Some((left, right)) if !left.is_zero() && !right.is_zero() => {
                 self.div_finite(left, right, env)
             }
-            _ => from_call(self.chosen().div_any(left, right, env)),
+            _ => from_call(self.div_any(left, right, env)),
         }
     }
 
@@ -82,20 +82,20 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     /// Takes the root of a positive value.
     #[inline(always)]
     fn sqrt_finite(self, value: Finite<W>, env: &Env) -> (W, Flags) {
-        // A radicand of 2p - 1 or 2p digits, with an even exponent, has a root of p digits.
-        let exponent = (value.leading_exponent() >> 1) + 1 - self.precision() as i32;
-        let zeros = (value.exponent - 2 * exponent) as u32;
-        let radicand: W::Wide = power::<W::Wide>(zeros).multiply(value.coefficient);
+        // With an even exponent, p digits of the root are those of the coefficient, shifted.
+        let odd = value.exponent & 1 == 1;
+        let even = W::select(odd, value.coefficient.multiply(10_u64), value.coefficient);
+        let zeros = self.precision() - digits(even).div_ceil(2);
+        let (factor, exponent) = (power::<W>(zeros), (value.exponent >> 1) - zeros as i32);
 
-        // The binary root of the leading word is within 1/3 of the truth, so the integer nearest to
-        // it is the floor of the truth, or 1 more.
-        let Unpacked { exponent: top, significand, .. } = Unpacked::normalize(false, radicand, 0);
-        let leading = Unpacked { negative: false, exponent: top, significand: significand.top() };
-        let estimate: Unpacked<W> = leading.sqrt(self.format().trailing_bits() + 5);
-        let halves = estimate.significand >> (W::BITS - 2 - estimate.exponent as u32);
+        // The binary root gives them to within 1/3, so the nearest integer is their floor or 1 more.
+        let estimate = Unpacked::normalize(false, even, 0).sqrt(self.format().trailing_bits() + 5);
+        let places = (W::BITS - 2 - estimate.exponent as u32) % W::BITS;
+        let halves = (estimate.significand.full_product(factor) >> places).resize::<W>();
         let one = W::from_u64(1);
         let nearest = halves.wrapping_add(one) >> 1;
-        let excess = radicand.resize::<W>().wrapping_sub(nearest.multiply(nearest));
+        let radicand: W = even.multiply(factor.multiply::<W, W>(factor));
+        let excess = radicand.wrapping_sub(nearest.multiply(nearest));
         if excess.is_zero() {
             return self
                 .deliver_finite(value.with(nearest, exponent).raised(value.exponent >> 1), env);
@@ -112,7 +112,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     pub fn sqrt(self, bits: W, env: &Env) -> (W, Flags) {
         match self.ordinary(bits) {
             Some(value) if !value.negative && !value.is_zero() => self.sqrt_finite(value, env),
-            _ => from_call(self.chosen().sqrt_any(bits, env)),
+            _ => from_call(self.sqrt_any(bits, env)),
         }
     }
 
@@ -131,6 +131,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     /// Returns the exact remainder of values other than zero, and the magnitude of the quotient
     /// modulo 2^64. The quotient is rounded toward zero, or with `nearest`, with ties to even.
+    #[inline(always)]
     fn remainder_finite(
         self,
         left: Finite<W>,
@@ -165,7 +166,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         (remainder, quotient.wrapping_add(beyond.into()))
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn remainder_quotient(
         self,
         left: W,
@@ -173,6 +174,19 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         nearest: bool,
         env: &Env,
     ) -> ((W, u64), Flags) {
+        match self.both_ordinary(left, right) {
+            Some((left, right)) if !left.is_zero() && !right.is_zero() => {
+                // Its exponent is that of an operand, so the remainder is not tiny.
+                let (remainder, quotient) = self.remainder_finite(left, right, nearest);
+                ((self.pack(remainder), quotient), Flags::NONE)
+            }
+            _ => self.chosen().remainder_any(left, right, nearest, env),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn remainder_any(self, left: W, right: W, nearest: bool, env: &Env) -> ((W, u64), Flags) {
         let mut quotient = 0;
         let (bits, flags) = self.on_numbers([left, right], env, |numbers| {
             let remainder = match numbers {

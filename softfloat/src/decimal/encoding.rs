@@ -1,9 +1,7 @@
 //! The fields of an encoding in BID and DPD, its class, and special values (16:2 to 16:5).
 
-use core::hint::select_unpredictable;
-
 use super::{Engine, Finite, Layout, Number, declets, power};
-use crate::word::{Limbs, Uint, Word};
+use crate::word::{Limbs, Uint, Word, rare};
 use crate::{Class, Decoded};
 
 /// The six bits after the sign. The last is ignored in an infinity.
@@ -36,66 +34,90 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         bits & W::ones(self.format().width - 1)
     }
 
-    /// Returns the biased exponent and the coefficient, which in BID may have too many digits. An
-    /// infinity and a NaN have an exponent beyond the greatest. With `hasty`, so has an encoding of
-    /// decimal128 in the long form of BID, which is never canonical.
     #[inline(always)]
-    fn fields(self, bits: W, hasty: bool) -> (u32, W) {
-        let format = self.format();
+    fn field(bits: W, position: u32, length: u32) -> u32 {
+        bits.window(position) as u32 & ((1 << length) - 1)
+    }
+
+    /// Takes the bias off an exponent, if that is from `least` to the greatest. The first two bits
+    /// are both set in an infinity or a NaN, and in the long form of BID.
+    #[inline(always)]
+    fn unbiased(self, biased: u32, least: i32) -> Option<i32> {
+        let exponent = biased as i32 + self.format().qmin();
+        ((exponent - least) as u32 <= (self.format().qmax() - least) as u32).then_some(exponent)
+    }
+
+    /// Returns the exponent and the coefficient of a finite encoding, unless the one is below
+    /// `least` or the other has too many digits.
+    #[inline(always)]
+    fn finite(self, bits: W, least: i32) -> Option<(i32, W)> {
+        let (format, limit) = (self.format(), power(self.precision()));
         let (trailing, length) = (format.trailing_bits(), format.exponent_bits());
-        let combination = bits.window(trailing) as u32 & ((8 << length) - 1);
-        let long = combination >= 6 << length;
         if format.is_dpd {
-            let five = combination >> (length - 2);
-            let (first, digit) =
-                select_unpredictable(long, (five >> 1 & 3, 8 | five & 1), (five >> 3, five & 7));
-            let declets = bits & W::ones(trailing) | W::from_u64(digit.into()) << trailing;
-            let rest = combination & ((1 << (length - 2)) - 1);
-            return (first << (length - 2) | rest, declets::unpack(declets));
+            let [first, digit] = declets::LEADS[Self::field(bits, format.width - 6, 5) as usize];
+            let biased = u32::from(first) << (length - 2) | Self::field(bits, trailing, length - 2);
+            let exponent = self.unbiased(biased, least)?;
+            return Some((
+                exponent,
+                declets::unpack(digit.into(), bits & W::ones(trailing), trailing),
+            ));
         }
-        let long = long & !(hasty && W::LIMBS > 1);
-        (
-            select_unpredictable(long, combination >> 1 & ((1 << length) - 1), combination >> 3),
-            W::select(
-                long,
-                bits & W::ones(trailing + 1) | W::bit(trailing + 3),
-                bits & W::ones(trailing + 3),
-            ),
-        )
+        if let Some(exponent) = self.unbiased(Self::field(bits, trailing + 3, length), least) {
+            // Only in decimal128 can the short form hold too much, as the long form always does.
+            let coefficient = bits & W::ones(trailing + 3);
+            return (W::LIMBS == 1 || coefficient.is_below(limit))
+                .then_some((exponent, coefficient));
+        }
+        rare();
+        let coefficient = bits & W::ones(trailing + 1) | W::bit(trailing + 3);
+        if Self::field(bits, format.width - 3, 2) != 0b11 || !coefficient.is_below(limit) {
+            return None;
+        }
+        Some((self.unbiased(Self::field(bits, trailing + 1, length), least)?, coefficient))
     }
 
     /// Unpacks an encoding that is finite, and whose exponent is too large for it to be subnormal.
     #[inline(always)]
     pub fn ordinary(self, bits: W) -> Option<Finite<W>> {
-        let (format, (biased, coefficient)) = (self.format(), self.fields(bits, true));
-        let exponent = biased as i32 + format.qmin();
-        ((exponent - format.emin()) as u32 <= (format.qmax() - format.emin()) as u32
-            && (format.is_dpd || coefficient.is_below(power(self.precision()))))
-        .then_some(Finite { negative: self.sign_bit(bits), exponent, coefficient })
+        let (exponent, coefficient) = self.finite(bits, self.format().emin())?;
+        Some(Finite { negative: self.sign_bit(bits), exponent, coefficient })
+    }
+
+    /// Unpacks two encodings, if both are [ordinary](Self::ordinary).
+    #[inline(always)]
+    pub fn both_ordinary(self, left: W, right: W) -> Option<(Finite<W>, Finite<W>)> {
+        Some((self.ordinary(left)?, self.ordinary(right)?))
     }
 
     /// Unpacks any encoding.
-    #[inline]
+    #[inline(always)]
     pub fn unpack(self, bits: W) -> Result<Number<W>, Nan<W>> {
         let (format, negative) = (self.format(), self.sign_bit(bits));
-        let within = |number: W, length| W::select(number.is_below(power(length)), number, W::ZERO);
+        if let Some((exponent, coefficient)) = self.finite(bits, format.qmin()) {
+            return Ok(Number::Finite(Finite { negative, exponent, coefficient }));
+        }
+        let length = format.trailing_bits();
         match bits.window(format.width - 7) & SIGNALING {
-            ..INFINITY => {
-                let (biased, coefficient) = self.fields(bits, false);
-                Ok(Number::Finite(Finite {
-                    negative,
-                    exponent: biased as i32 + format.qmin(),
-                    coefficient: within(coefficient, self.precision()),
-                }))
+            kind @ ..INFINITY => {
+                let position = if kind >> 4 == 0b11 { length + 1 } else { length + 3 };
+                let biased = Self::field(bits, position, format.exponent_bits()) as i32;
+                Ok(Number::Finite(Finite::zero(negative, biased + format.qmin())))
             }
             INFINITY..QUIET => Ok(Number::Infinite(negative)),
             kind => {
-                let trailing = bits & W::ones(format.trailing_bits());
-                let payload = if format.is_dpd { declets::unpack(trailing) } else { trailing };
-                let payload = within(payload, self.precision() - 1);
-                Err(Nan { negative, signaling: kind == SIGNALING, payload })
+                Err(Nan { negative, signaling: kind == SIGNALING, payload: self.payload_of(bits) })
             }
         }
+    }
+
+    #[inline(never)]
+    fn payload_of(self, bits: W) -> W {
+        let length = self.format().trailing_bits();
+        let trailing = bits & W::ones(length);
+        if self.format().is_dpd {
+            return declets::unpack(0, trailing, length);
+        }
+        W::select(trailing.is_below(power(self.precision() - 1)), trailing, W::ZERO)
     }
 
     /// Returns the canonical encoding of a datum of the format.
@@ -106,11 +128,9 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let biased = u64::from((value.exponent - format.qmin()) as u32);
         let field = |combination: u64| W::from_u64(combination) << trailing;
         let magnitude = if format.is_dpd {
-            let declets = declets::pack(value.coefficient);
-            let (first, digit) = (biased >> (length - 2), declets.window(trailing));
-            let five = u64::select(digit > 7, 0b11000 | first << 1 | digit, first << 3 | digit);
-            field(five << (length - 2) | biased & ((1 << (length - 2)) - 1))
-                | declets & W::ones(trailing)
+            let (digit, declets) = declets::pack(value.coefficient, trailing);
+            let five = declets::FIVES[(biased >> (length - 2)) as usize % 4][digit as usize % 16];
+            field(u64::from(five) << (length - 2) | biased & ((1 << (length - 2)) - 1)) | declets
         } else {
             // The long form takes the leading bit of the coefficient away.
             let long = W::LIMBS == 1 && value.coefficient.has_bit(trailing + 3);
@@ -130,7 +150,11 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline]
     pub fn pack_nan(self, Nan { negative, signaling, payload }: Nan<W>) -> W {
-        let trailing = if self.format().is_dpd { declets::pack(payload) } else { payload };
+        let trailing = if self.format().is_dpd {
+            declets::pack(payload, self.format().trailing_bits()).1
+        } else {
+            payload
+        };
         self.special(negative, if signaling { SIGNALING } else { QUIET }) | trailing
     }
 

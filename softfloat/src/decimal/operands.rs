@@ -7,7 +7,7 @@ use crate::{Env, Flags};
 
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
     /// Reads the next operand. A NaN is noted, and reads as a zero.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bits: W, seen: &mut Screening<W>, env: &Env) -> Number<W> {
         match self.unpack(bits) {
             Ok(Number::Finite(value)) if self.is_subnormal(value) => {
@@ -17,26 +17,34 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
             }
             Ok(number) => number,
             Err(nan) => {
-                let rank =
-                    |nan: Nan<W>| (!nan.signaling, nan.payload.resize::<u128>(), !nan.negative);
-                seen.note_nan(bits, nan.signaling, env, |earlier| {
-                    self.unpack(earlier).is_err_and(|earlier| rank(earlier) < rank(nan))
-                });
+                seen.note_nan(bits, nan.signaling, env, |earlier| self.outranks(bits, earlier));
                 Number::Finite(Finite::zero(nan.negative, 0))
             }
         }
     }
 
+    /// Tells whether the rule of the larger significand prefers a NaN to another (13:4).
+    #[cold]
+    fn outranks(self, bits: W, other: W) -> bool {
+        let rank = |bits| {
+            let nan = self.unpack(bits).err()?;
+            Some((!nan.signaling, nan.payload.resize::<u128>(), !nan.negative))
+        };
+        rank(bits) > rank(other)
+    }
+
     /// Runs `operation` on operands that are all numbers, and otherwise gives the NaN of `env`.
-    #[inline]
+    #[inline(always)]
     pub fn on_numbers<const N: usize>(
         self,
         operands: [W; N],
         env: &Env,
         operation: impl FnOnce([Number<W>; N]) -> (W, Flags),
     ) -> (W, Flags) {
-        let mut seen = Screening::NEW;
-        let numbers = operands.map(|bits| self.read(bits, &mut seen, env));
+        let (mut seen, mut numbers) = (Screening::NEW, [Number::Infinite(false); N]);
+        for (number, bits) in numbers.iter_mut().zip(operands) {
+            *number = self.read(bits, &mut seen, env);
+        }
         let (bits, flags) = if seen.is_clean() {
             operation(numbers)
         } else {

@@ -75,8 +75,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn quantize(self, bits: W, pattern: W, env: &Env) -> (W, Flags) {
-        match (self.ordinary(bits), self.ordinary(pattern)) {
-            (Some(value), Some(pattern)) => self.quantize_finite(value, pattern.exponent, env),
+        match self.both_ordinary(bits, pattern) {
+            Some((value, pattern)) => self.quantize_finite(value, pattern.exponent, env),
             _ => from_call(self.chosen().quantize_any(bits, pattern, env)),
         }
     }

@@ -1,6 +1,6 @@
 //! Rounding to a decimal format, with clamping, overflow and underflow (16:6 to 16:11).
 
-use super::digits::divide_by_power;
+use super::digits::{split, split_wide};
 use super::{Engine, Finite, Layout, Number, digits, power};
 use crate::binary::from_call;
 use crate::rounding::HALF;
@@ -29,11 +29,20 @@ impl<W: Word> Cut<W> {
         Self { kept, rest: u64::select(remainder.is_zero(), 0, excess ^ HALF) }
     }
 
-    /// Cuts `count` digits off, within the bounds of [`divide_by_power`].
+    /// Takes the quotient, the remainder and the divisor that `count` digits of `value` leave.
     #[inline(always)]
-    pub fn of(value: Finite<W::Wide>, count: u32) -> Self {
-        let (quotient, remainder, unit) = divide_by_power::<W>(value.coefficient, count);
+    fn from_parts<U: Uint>(
+        value: Finite<U>,
+        count: u32,
+        (quotient, remainder, unit): (W, W, W),
+    ) -> Self {
         Self::new(value.with(quotient, value.exponent + count as i32), remainder, unit >> 1)
+    }
+
+    /// Cuts `count` digits off, within the bounds of [`split`].
+    #[inline(always)]
+    pub fn of(value: Finite<W>, count: u32) -> Self {
+        Self::from_parts(value, count, split(value.coefficient, count))
     }
 
     /// Cuts off the digits below a greater `exponent`, however many they are.
@@ -41,7 +50,7 @@ impl<W: Word> Cut<W> {
     pub fn at(self, exponent: i32) -> Self {
         // The longest count already leaves nothing, and less than half a unit over.
         let count = ((exponent - self.kept.exponent) as u32).min(18 * W::LIMBS as u32);
-        let Self { kept, rest } = Self::of(self.kept.resize(), count);
+        let Self { kept, rest } = Self::of(self.kept, count);
         Self { kept: Finite { exponent, ..kept }, rest: rest | u64::from(self.rest != 0) }
     }
 
@@ -98,13 +107,15 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn holds(self, coefficient: W::Wide) -> bool {
-        coefficient.is_below(power(self.precision()))
+        coefficient.top::<W>().is_zero()
+            & coefficient.resize::<W>().is_below(power(self.precision()))
     }
 
     /// Cuts to the precision a coefficient that is longer.
     #[inline(always)]
     pub fn shorten(self, value: Finite<W::Wide>) -> Cut<W> {
-        Cut::of(value, digits(value.coefficient) - self.precision())
+        let count = digits(value.coefficient) - self.precision();
+        Cut::from_parts(value, count, split_wide::<W>(value.coefficient, count))
     }
 
     /// Rounds a value to the format. Its exponent is the preferred one, and is within ±2^30.
@@ -146,7 +157,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     fn leave_to_edge(self, Cut { kept, rest }: Cut<W>, env: &Env) -> (W, Flags) {
         let Finite { negative, exponent, coefficient } = kept;
-        from_call(self.chosen().finish_at_edge(negative, exponent, coefficient, rest, env))
+        from_call(self.finish_at_edge(negative, exponent, coefficient, rest, env))
     }
 
     /// Takes the fields apart so that they travel in registers.

@@ -74,7 +74,7 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
 
     #[inline]
     fn remainder(self, left: W, right: W, nearest: bool, env: &Env) -> (W, Flags) {
-        let (results, flags) = self.chosen().remainder_quotient(left, right, nearest, env);
+        let (results, flags) = self.remainder_quotient(left, right, nearest, env);
         (results.0, flags)
     }
 
