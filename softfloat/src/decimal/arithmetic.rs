@@ -123,7 +123,9 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         self.on_numbers([left, right], env, |numbers| match numbers {
             [Number::Finite(left), Number::Finite(right)] => {
                 let right = right.negate_if(subtract);
-                self.round_sum(self.sum(left, right), left.negative != right.negative, env)
+                self.add_in_word(left, right, env).unwrap_or_else(|| {
+                    self.round_sum(self.sum(left, right), left.negative != right.negative, env)
+                })
             }
             [Infinite(left), Infinite(right)] if left != right ^ subtract => self.invalid(env),
             [Infinite(negative), _] => (self.infinity(negative, env), Flags::NONE),

@@ -166,3 +166,49 @@ impl<W: Word> Finite<W> {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The numbers up to `limit` that are next to a power of two or of ten.
+    fn edges(limit: u128) -> impl Iterator<Item = u128> + Clone {
+        let powers = (0..127).map(|log| 1 << log).chain((0..39).map(|log| 10_u128.pow(log)));
+        powers.flat_map(|power| [power - 1, power, power + 1]).filter(move |&edge| edge <= limit)
+    }
+
+    #[test]
+    fn digits_are_counted_at_every_length() {
+        for value in edges(u128::MAX) {
+            assert_eq!(digits(value), value.checked_ilog10().map_or(0, |log| log + 1));
+        }
+        for count in 0..77 {
+            let bound: <u128 as Word>::Wide = power(count);
+            assert_eq!(digits(bound), count + 1);
+            assert_eq!(digits(bound.wrapping_sub(Uint::from_u64(1))), count);
+        }
+    }
+
+    fn check_splits<W: Word>(precision: u32) {
+        for count in 1..=19 * W::LIMBS as u32 {
+            let divisor = 10_u128.pow(count);
+            for quotient in edges(10_u128.pow(precision) - 1) {
+                for rest in [0, 1, divisor / 2, divisor - divisor / 300 - 1, divisor - 1] {
+                    let [quotient, rest, divisor] =
+                        [quotient, rest, divisor].map(Uint::resize::<W>);
+                    let value = quotient.full_product(divisor).wrapping_add(rest.resize());
+                    assert_eq!(split_wide::<W>(value, count), (quotient, rest, divisor));
+                    if count <= 18 * W::LIMBS as u32 && bit_length(value) <= W::BITS - 4 {
+                        assert_eq!(split::<W>(value.resize(), count), (quotient, rest, divisor));
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn reciprocals_divide_exactly() {
+        check_splits::<u64>(16);
+        check_splits::<u128>(34);
+    }
+}

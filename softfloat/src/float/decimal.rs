@@ -4,7 +4,7 @@ use core::borrow::Borrow;
 use core::marker::PhantomData;
 
 use crate::decimal::{Engine, Fixed};
-use crate::{Behavior, DecimalStandard, Flags, Float, Mode};
+use crate::{Behavior, Decimal, DecimalEncoding, DecimalStandard, Flags, Float, Mode};
 
 impl<S: DecimalStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// The engine, with the operations that only decimal formats have.
@@ -83,3 +83,27 @@ impl<S: DecimalStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
         Self::DECIMAL.quantum_exponent(self.word())
     }
 }
+
+/// Methods whose names the binary formats have too. The compiler can tell the two apart only for a
+/// known width.
+macro_rules! quotients {
+    ($($width:literal)*) => {$(
+        impl<Enc: DecimalEncoding, M: Mode> Float<Decimal<Enc>, $width, M> {
+            quotients!(remainder_quotient_with, "remainder_with", true);
+            quotients!(truncated_remainder_quotient_with, "truncated_remainder_with", false);
+        }
+    )*};
+    ($name:ident, $plain:literal, $nearest:literal) => {
+        #[doc = concat!("As [`", $plain, "`](Self::", $plain, "), with the low 64 bits of the")]
+        /// magnitude of the quotient, or 0 unless both operands are finite and not zero (14.2:3).
+        #[must_use]
+        #[inline]
+        pub fn $name(self, other: Self, behavior: impl Behavior) -> ((Self, u64), Flags) {
+            let env = behavior.resolve::<M>();
+            let ((rest, quotient), flags) =
+                Self::DECIMAL.remainder_quotient(self.word(), other.word(), $nearest, env.borrow());
+            ((Self::from_word(rest), quotient), flags)
+        }
+    };
+}
+quotients!(32 64 128);

@@ -15,16 +15,12 @@ mod radix;
 mod scan;
 mod shortest;
 
-#[allow(unused_imports)]
 pub(crate) use display::padded;
-#[allow(unused_imports)]
 pub(crate) use expansion::Dyadic;
 pub use print::{Notation, PrintError};
-#[allow(unused_imports)]
 pub(crate) use print::{Style, write_exactly, write_shortest};
 pub(crate) use radix::{to_binary, to_decimal};
 pub use scan::ParseError;
-#[allow(unused_imports)]
 pub(crate) use scan::{Literal, Numeral, scan};
 pub use shortest::{Shortest, Tie};
 
