@@ -20,8 +20,8 @@ jobs:
           persist-credentials: false
       - name: Install the toolchain for WebAssembly
         run: |
-          rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown
-          rustup default stable
+          rustup toolchain install 1.100 --profile minimal --target wasm32-unknown-unknown
+          rustup default 1.100
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends clang llvm
       - run: cargo book build --require-wasm
