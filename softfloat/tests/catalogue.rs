@@ -313,8 +313,12 @@ fn agrees<S: BinaryStandard<W, Bits: Raw>, const W: usize, M: Mode>(_: Float<S, 
         reductions(&mut checker, operands);
         text(&mut checker, operands[0]);
     }
+    // Decimals, pairs, elementary functions and kernels are compared beside their other tests.
+    let is_elsewhere =
+        |clause: &str| ["16", "17", "18", "19"].iter().any(|n| clause.starts_with(n));
     let missed: Vec<_> = OPERATIONS
         .iter()
+        .filter(|entry| !is_elsewhere(entry.clause))
         .map(|entry| entry.name)
         .filter(|name| !checker.reached.contains(name))
         .collect();
