@@ -45,7 +45,9 @@ pub(crate) fn has_bare_path(_: &BinaryFormat, _: Arithmetic, _: &Env) -> bool {
 
 pub(crate) use quick_chain as checked_chain;
 
+pub(crate) type CheckedChain = core::convert::Infallible;
+
 #[inline(always)]
-pub(crate) fn quick_chain() -> Option<core::convert::Infallible> {
+pub(crate) fn quick_chain() -> Option<CheckedChain> {
     None
 }

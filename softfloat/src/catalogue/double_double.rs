@@ -18,6 +18,7 @@ pub(super) enum Entry {
     Square,
     Reciprocal,
     Power,
+    Root,
 }
 
 const fn both(name: &str, clause: &'static str) -> Operation {
@@ -114,6 +115,7 @@ pub(super) const OPERATIONS: &[Operation] = &[
     of_qd("sqr", "17:21", ONE, Entry::Square),
     of_qd("inv", "17:21", ONE, Entry::Reciprocal),
     of_qd("npwr", "17:21a", &[Kind::Bits, Kind::Count], Entry::Power),
+    of_qd("nroot", "17:22", &[Kind::Bits, Kind::Count], Entry::Root),
 
     both("parse", "17:23"),
     both("print", "17:24"),
@@ -136,6 +138,7 @@ pub(super) fn run(
         Entry::Square => QdFunction::Square,
         Entry::Reciprocal => QdFunction::Power(-1),
         Entry::Power => QdFunction::Power(count),
+        Entry::Root => QdFunction::Root(count),
     };
     Ok(single(function.apply(bits, false, env)))
 }

@@ -127,7 +127,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     fn min_max_any(self, operands: [W; 2], operation: MinMax, env: &Env) -> (W, Flags) {
         let mut seen = Screening::NEW;
         let numbers = operands.map(|bits| {
-            Some(self.read(bits, &mut seen, env)).filter(|_| self.unpack(bits).is_ok())
+            let number = self.read(bits, &mut seen, env);
+            self.unpack(bits).is_ok().then_some(number)
         });
         let skips_nan =
             if seen.is_invalid() { operation.skips_signaling } else { operation.skips_quiet };

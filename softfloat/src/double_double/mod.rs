@@ -11,10 +11,12 @@ mod qd;
 mod scalar;
 mod steps;
 mod text;
+mod unit;
 mod value;
 
 pub(crate) use chain::Chain;
 pub(crate) use scalar::{PairEngine, QdFunction};
+pub use unit::PairUnit;
 
 use crate::binary::{Engine, Fixed};
 use crate::standard::Range;
@@ -115,6 +117,8 @@ algorithms! {
 /// Every other operation takes the exact value `hi + lo`, and rounds its result once (17:5). The
 /// encoding has the high half in its upper 64 bits. [`decode`](Float::decode) needs 33 limbs, and
 /// gives an odd significand.
+///
+/// An operator checks the state of the host's unit each time. A [`PairUnit`] checks it once.
 ///
 /// ```
 /// use binade_softfloat::{DoubleDouble, F64, Gcc, Qd};

@@ -8,8 +8,8 @@ use core::cmp::Ordering::{Equal, Greater, Less};
 
 use super::steps::{Emulated, Half, Pair, Unit};
 use super::{HALF, INFINITY, SIGN, power_of_two};
-use crate::Rounding;
 use crate::word::rare;
+use crate::{F64, Flags, Rounding};
 
 /// Returns what QD gives for an argument outside the domain.
 #[inline(always)]
@@ -198,4 +198,35 @@ pub fn npwr(base: Real<'_>, exponent: i32) -> Real<'_> {
         }
     }
     if exponent < 0 { inv(power) } else { power }
+}
+
+/// Takes one step of Newton's method toward the reciprocal of the root, and inverts that.
+pub fn nroot(value: Real<'_>, degree: i32) -> Real<'_> {
+    let unit = value.0.unit;
+    match degree {
+        ..=0 => return refusal(unit),
+        _ if degree % 2 == 0 && value.0.signaling_sign() == Some(Less) => return refusal(unit),
+        1 => return value,
+        2 => return sqrt(value),
+        _ if value.0.is_zero() => return unit.pair(0),
+        _ => {}
+    }
+    let negative = value.0.signaling_sign() == Some(Less);
+    let size = if negative { -value } else { value };
+    let half = |(result, flags): (F64, Flags)| unit.half(unit.note((result.to_bits(), flags)));
+    let divisor = half(F64::from_int_with(degree, unit.env));
+    let logarithm = half(F64::from_bits(size.0.bits()).log_with(unit.env));
+    let seed = half(F64::from_bits((-logarithm / divisor).bits()).exp_with(unit.env)).alone();
+
+    let near_one = mul(size, npwr(seed, degree));
+    let Pair(high, error) = two_difference(unit.number(1.0), near_one.0);
+    let Pair(c, d) = quick_two_sum(high, error - near_one.1);
+    let Pair(a, b) = with_cross_terms(two_product(seed.0, c), d * seed.0 + c * seed.1);
+
+    let first = a / divisor;
+    let product = two_product(divisor, first);
+    let Pair(rest, error) = two_difference(a, product.0);
+    let second = (((error + b) - product.1) + rest) / divisor;
+    let reciprocal = add(seed, quick_two_sum(first, second));
+    inv(if negative { -reciprocal } else { reciprocal })
 }

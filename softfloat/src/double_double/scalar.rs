@@ -27,6 +27,7 @@ pub struct PairEngine(pub DoubleDoubleFormat);
 pub enum QdFunction {
     Square,
     Power(i32),
+    Root(i32),
 }
 
 impl QdFunction {
@@ -34,6 +35,7 @@ impl QdFunction {
         Emulated::compute(env, may_use_host, |unit| match self {
             Self::Square => qd::sqr(unit.pair(bits)),
             Self::Power(exponent) => qd::npwr(unit.pair(bits), exponent),
+            Self::Root(degree) => qd::nroot(unit.pair(bits), degree),
         })
     }
 }
@@ -88,12 +90,6 @@ impl PairEngine {
         (!wrong).then(|| result.to_bits())
     }
 
-    /// Serves a processor that has no quick check of its state.
-    #[inline(never)]
-    fn after_check(self, operation: Arithmetic, left: u128, right: u128) -> Option<u128> {
-        self.on_host(host::checked_chain()?, operation, [left, right], &Env::IEEE)
-    }
-
     #[inline(never)]
     fn emulate(
         self,
@@ -135,7 +131,7 @@ impl Scalar for PairEngine {
     fn bare(self, operation: Arithmetic, [left, right, _]: [u128; 3], env: &Env) -> Option<u128> {
         match host::quick_chain() {
             Some(chain) => self.on_host(chain, operation, [left, right], env),
-            None => self.after_check(operation, left, right),
+            None => self.on_host(host::checked_chain()?, operation, [left, right], env),
         }
     }
 
@@ -237,6 +233,8 @@ impl Scalar for PairEngine {
     }
 
     fn import(self, datum: &Datum, env: &Env) -> (u128, Flags) {
+        // The word reaches far enough into the tail of a decimal: none of 34 digits is within
+        // 2^-300 of a head without being equal to it. A test proves that.
         match datum.in_binary::<Widest>() {
             Ok(number) => Value::from_number(number).deliver(env),
             Err(_) => (lone(HALF.import(datum, env).0), Flags::NONE),

@@ -177,7 +177,10 @@ pub fn print(bits: u128, style: Style<'_>, out: &mut dyn Write) -> Result<Flags,
     match (Value::of(bits), style.notation.tie()) {
         (Value::Finite(sum), Some(tie)) => print_shortest(sum, tie, style, out)?,
         (Value::Finite(sum), None) => return write_exactly(out, style, Some(sum.total::<Span>())),
-        _ => return HALF.print(special(bits).unwrap_or(0), style, out),
+        (other, _) => {
+            let half = special(bits).unwrap_or(HALF.zero(other.is_negative()));
+            return HALF.print(half, style, out);
+        }
     }
     Ok(Flags::NONE)
 }

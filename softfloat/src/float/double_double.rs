@@ -46,6 +46,8 @@ impl<A: Algorithm, M: Mode> Float<A, 128, M> {
 ///
 /// let three = DoubleDouble::<Qd>::from_int(3);
 /// assert_eq!(three.npwr(50).to_string(), "717897987691852588770249");
+/// assert_eq!(format!("{:.25}", three.nroot(3)), "1.4422495703074083823216383");
+/// assert!((-three).nroot(4).is_nan());
 /// ```
 impl<M: Mode> Float<Qd, 128, M> {
     #[inline(always)]
@@ -82,8 +84,17 @@ impl<M: Mode> Float<Qd, 128, M> {
         self.apply(QdFunction::Power(exponent), behavior)
     }
 
+    /// Returns a root, by one step of Newton's method from a seed that correctly rounded `exp` and
+    /// `log` give (17:22). The degree must be positive, and odd for a negative value.
+    #[must_use]
+    #[inline]
+    pub fn nroot_with(self, degree: i32, behavior: impl Behavior) -> (Self, Flags) {
+        self.apply(QdFunction::Root(degree), behavior)
+    }
+
     in_own_mode! {
         sqr = sqr_with(self) -> Self;
         npwr = npwr_with(self, exponent: i32) -> Self;
+        nroot = nroot_with(self, degree: i32) -> Self;
     }
 }

@@ -13,7 +13,7 @@ mod tests;
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod unit;
 
-pub(crate) use chain::{checked_chain, quick_chain};
+pub(crate) use chain::{CheckedChain, checked_chain, quick_chain};
 pub(crate) use unit::{
     add_product, divide, is_in_default_state, leading_zeros, pin_f32, pin_f64, sqrt_f32, sqrt_f64,
 };

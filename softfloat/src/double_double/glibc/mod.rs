@@ -1,4 +1,5 @@
 //! The functions of IBM's `long double`, in the steps of glibc 2.36 (17:11 to 17:15).
+#![expect(clippy::eq_op, reason = "glibc makes a NaN as x / x, and a signed zero as x - x")]
 
 mod fused;
 mod remainder;

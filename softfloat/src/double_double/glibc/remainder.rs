@@ -104,8 +104,9 @@ pub fn truncated_remainder<'a>(dividend: Long<'a>, divisor: Long<'a>) -> Long<'a
         return dividend;
     }
     let ((significand, field), (modulus, modulus_field)) = (unpack(left), unpack(right));
-    // Only a divisor that is not canonical can now be the larger. glibc then takes 2^32 steps.
-    let Ok(mut distance) = u32::try_from(field - modulus_field) else { return dividend };
+    // The divisor is the larger only if it has lost its low half and is a power of two. glibc's
+    // count of steps then wraps, and they leave nothing.
+    let Ok(mut distance) = u32::try_from(field - modulus_field) else { return zero };
     let spare = u128::BITS - 1 - TOP;
     let (mut rest, modulus) = ((significand % modulus) << spare, Divisor::new(modulus << spare));
     while distance > 0 {
