@@ -51,3 +51,49 @@ pub(crate) type CheckedChain = core::convert::Infallible;
 pub(crate) fn quick_chain() -> Option<CheckedChain> {
     None
 }
+
+/// Stands for the vector unit, with types that have no values.
+pub(crate) mod vector {
+    use crate::VectorLevel;
+
+    pub fn highest_level() -> VectorLevel {
+        VectorLevel::Engine
+    }
+
+    #[derive(Clone, Copy)]
+    pub enum Unit {}
+    pub use Unit as VectorHost;
+
+    macro_rules! unreachable_methods {
+        ($($name:ident($($type:ty),*) -> $result:ty;)*) => {$(
+            pub fn $name(self, $(_: $type),*) -> $result {
+                match self {}
+            }
+        )*};
+    }
+
+    impl Unit {
+        #[inline(always)]
+        pub fn acquire() -> Option<Self> {
+            None
+        }
+
+        pub fn run<O: ?Sized, R>(self, _: &mut O, _: impl FnOnce(Self, &mut O) -> R) -> R {
+            match self {}
+        }
+
+        pub fn in_line<T>(self, _: &mut T) -> Self {
+            self
+        }
+
+        unreachable_methods! {
+            typed() -> Result<Self, Self>;
+            sqrt_f32(f32) -> f32;
+            sqrt_f64(f64) -> f64;
+            fused_f32(f32, f32, f32) -> Option<f32>;
+            fused_f64(f64, f64, f64) -> Option<f64>;
+            widen_half(u16) -> Option<f32>;
+            narrow_halves([f32; 8]) -> Option<[u16; 8]>;
+        }
+    }
+}

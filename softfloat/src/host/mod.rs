@@ -12,6 +12,7 @@ mod tests;
 #[cfg_attr(target_arch = "x86_64", path = "x86_64/mod.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod unit;
+pub(crate) mod vector;
 
 pub(crate) use chain::{CheckedChain, checked_chain, quick_chain};
 pub(crate) use unit::{

@@ -25,6 +25,7 @@ fn required(call: &Call) -> &'static [&'static str] {
         "remainder" | "remainder_quotient" => &["tie", "tiny"],
         "to_int" => &["tie", "invalid"],
         "from_int" | "round_to_integral" => &["tie"],
+        "lane_sum" | "lane_dot" | "lane_dot_fused" => &["tie", "cancellation", "tiny", "overflow"],
         "sqrt" => &["inexact", "invalid"],
         _ => &[],
     }

@@ -27,6 +27,7 @@ macro_rules! has {
         found
     }};
 }
+pub(super) use has;
 
 /// How results are kept independent of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -59,6 +59,7 @@ impl Generator {
             _ if crate::decimal::covers(&call) => {
                 crate::decimal::operands(&mut self.rng, &call, &env)
             }
+            _ if crate::vector::covers(&call) => crate::vector::operands(self, call),
             (_, Format::Integer(format)) => vec![Item::bits(self.integer(format.width(), target))],
             (_, Format::Packed(format)) => vec![Item::bits(self.rng.u64(..1 << format.width()))],
             _ if call.operation().clause.starts_with("18.") => {

@@ -61,9 +61,7 @@ pub struct Difficulty {
 /// [`double_double`](crate::double_double) and [`vector`](crate::vector) modules have the others.
 pub fn covers(call: &Call) -> bool {
     let is_elsewhere = |format| matches!(format, Format::Decimal(_) | Format::DoubleDouble(_));
-    !is_elsewhere(call.format())
-        && !is_elsewhere(call.target())
-        && !call.operation().clause.starts_with("19")
+    !is_elsewhere(call.format()) && !is_elsewhere(call.target()) && !crate::vector::covers(call)
 }
 
 /// Returns the right results and flags of a call.
@@ -87,7 +85,7 @@ pub fn examine(
 ) -> Result<(Reply, Difficulty), Refusal> {
     let fits = |bits: &Encoded| natural(bits).significant_bits() <= call.format().width();
     let suits = match operands {
-        [Slice(left), Slice(right)] if left.len() != right.len() => false,
+        [Slice(left), Slice(right), ..] if left.len() != right.len() => false,
         _ => operands.iter().all(|operand| match operand {
             Bits(bits) => fits(bits),
             Slice(slice) => slice.iter().all(fits),
@@ -99,6 +97,9 @@ pub fn examine(
     }
     if let Some(examined) = crate::elementary::examine(call, env, operands) {
         return Ok(examined);
+    }
+    if crate::vector::covers(call) {
+        return crate::vector::examine(call, env, operands);
     }
     if crate::double_double::covers(call) {
         return crate::double_double::examine(call, env, operands);

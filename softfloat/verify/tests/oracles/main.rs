@@ -8,3 +8,4 @@ mod small;
 mod tool;
 mod typed;
 mod units;
+mod vector;

@@ -1,0 +1,78 @@
+//! From a result rounded to nearest, to the result in any direction.
+
+use super::{Real, Unsigned};
+use crate::Rounding;
+
+/// Where a magnitude that was rounded to nearest lies from the exact one.
+#[derive(Clone, Copy)]
+pub struct Miss {
+    pub inexact: bool,
+    pub above: bool,
+    pub tie: bool,
+}
+
+impl Miss {
+    /// `excess` has the sign of the exact magnitude less the rounded one.
+    #[inline(always)]
+    pub fn new<R: Real>(excess: R, tie: bool) -> Self {
+        Self { inexact: excess != R::ZERO, above: excess < R::ZERO, tie }
+    }
+}
+
+/// A rounding direction, as masks.
+#[derive(Clone, Copy)]
+pub struct Rule<R: Real> {
+    /// The bit of a key that decides, and the value at which it adds a unit.
+    tested: R::Bits,
+    wanted: R::Bits,
+    /// The key decides every inexact result, and not only a tie.
+    pub is_directed: bool,
+}
+
+impl<R: Real> Rule<R> {
+    #[inline(always)]
+    pub fn new(rounding: Rounding) -> Self {
+        // In the order of `Rounding`. A table leaves no branch in a loop that this is hoisted from.
+        let keys: &[(u64, u64); 8] = const {
+            let (sign, odd, always, never) = (1 << (R::FORMAT.width - 1), 1, (0, 0), (0, 1));
+            &[(odd, odd), always, never, (sign, 0), (sign, sign), never, always, (odd, 0)]
+        };
+        let (tested, wanted) = keys[rounding as usize];
+        Self {
+            tested: Unsigned::of(tested),
+            wanted: Unsigned::of(wanted),
+            is_directed: rounding as u8 > Rounding::TiesTowardZero as u8,
+        }
+    }
+
+    /// Tells whether a truncated magnitude gains a unit, where that is the direction's choice. The
+    /// key has the sign of the value and the lowest bit of the magnitude.
+    #[inline(always)]
+    pub fn goes_out(self, key: R::Bits) -> bool {
+        key & self.tested == self.wanted
+    }
+
+    /// Returns a count of units in this direction, and whether it is above the exact magnitude,
+    /// from the count to nearest. The sign may be in either of the first two arguments.
+    #[inline(always)]
+    pub fn redirect(self, nearest: R::Bits, sign: R::Bits, miss: Miss) -> (R::Bits, bool) {
+        let truncated = nearest.minus(miss.above.into());
+        let chooses = miss.inexact & (self.is_directed | miss.tie);
+        let up = (chooses & self.goes_out(truncated | sign)) | (!chooses & miss.above);
+        (truncated.plus(up.into()), up)
+    }
+}
+
+/// Rounds to an integral value, and tells whether that is inexact and whether it is larger.
+#[inline(always)]
+pub fn integral<R: Real>(value: R, rounding: Rounding) -> (R, bool, bool) {
+    // From this power on, a unit in the last place is 1.
+    let (anchor, size) = (R::power(R::FORMAT.precision as i32 - 1), value.abs());
+    let is_small = size < anchor;
+    let sum = size + anchor;
+    let excess = R::of((size - (sum - anchor)).bits().when(is_small));
+    let miss = Miss::new(excess, excess.abs() == R::power(-1));
+    let (sum, up) = Rule::<R>::new(rounding).redirect(sum.bits(), value.sign(), miss);
+    let size = if is_small { R::of(sum) - anchor } else { size };
+    (size.times_sign(value), miss.inexact, up)
+}
