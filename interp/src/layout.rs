@@ -90,12 +90,16 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// `text`, or its two ends if it has more than `limit` characters.
+/// `text`, or its two ends if it has more than `limit` characters. They end at spaces, if any are near.
 pub fn shortened(text: &str, limit: usize) -> String {
     let length = text.chars().count();
     if length <= limit {
         return text.to_owned();
     }
-    let end = limit / 3;
-    text.chars().take(limit - end - 1).chain(['…']).chain(text.chars().skip(length - end)).collect()
+    let offset = |characters| text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at);
+    let (head, tail) =
+        (&text[..offset(limit - limit / 3 - 1)], &text[offset(length - limit / 3)..]);
+    let head = head.rfind(' ').filter(|&at| at > head.len() / 2).map_or(head, |at| &head[..=at]);
+    let tail = tail.find(' ').filter(|&at| at < tail.len() / 2).map_or(tail, |at| &tail[at..]);
+    format!("{head}…{tail}")
 }

@@ -30,7 +30,7 @@ fn target_of(name: &str) -> Option<Format> {
     format_named(name.strip_prefix("to_")?)
 }
 
-/// The entries with this name, of which each family of formats may have one.
+/// The entries with this name. Each family of formats may have one, and all take the same operands.
 fn entries(name: &str) -> impl Iterator<Item = &'static catalogue::Operation> {
     OPERATIONS.iter().filter(move |entry| entry.name == name && entry.target.is_none())
 }
@@ -48,19 +48,18 @@ impl BodyChecker<'_, '_> {
         span: Span,
     ) -> Result<NodeId> {
         let first = entries(&name.text[1..]).next();
-        let mut kinds = first.map_or(&[Kind::Bits][..], |entry| entry.operands);
+        let kinds = first.map_or(&[Kind::Bits][..], |entry| entry.operands);
         // If no operand has the format, it is written first.
         let names_type = !kinds.iter().any(|kind| matches!(kind, Kind::Bits | Kind::Slice));
-        let format = match arguments.first().filter(|_| names_type) {
-            Some(argument) => {
-                let ty = self.type_argument(argument, span)?;
-                kinds = self.call_in(name, ty, span)?.operation().operands;
-                self.known(ty)
-            }
-            None => self.open(if first.is_some() { Class::Float } else { Class::Any }),
-        };
         let least = usize::from(names_type) + kinds.len();
         check_arity(name, (least, least + 1), arguments.len(), span)?;
+        let format = if names_type {
+            let ty = self.type_argument(&arguments[0], span)?;
+            self.call_in(name, ty, span)?;
+            self.known(ty)
+        } else {
+            self.open(if first.is_some() { Class::Float } else { Class::Any })
+        };
         let operands = (kinds.iter().zip(&arguments[usize::from(names_type)..]))
             .map(|(&kind, argument)| self.operand(kind, argument, format))
             .collect::<Result<Rc<[NodeId]>>>()?;
@@ -85,7 +84,7 @@ impl BodyChecker<'_, '_> {
     fn does_not_apply(&self, what: &str, ty: Ty, span: Span) -> Diagnostic {
         let message = format!("{what} does not apply to {}", self.types().name(ty));
         Diagnostic::new("E9102", "20.4:6", span, message).help(match ty.as_int() {
-            Some(_) => "between Rue's integer types, convert with `@intCast`",
+            Some(_) => "convert to a float with `@int_to_float`, or to an integer with `@intCast`",
             None => "convert to a format that has it, as with `@to_f64(x)`",
         })
     }

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
-use binade_softfloat::catalogue::{CLASSES, Call, Encoded, Format, Kind, ORDERINGS, Value};
+use binade_softfloat::catalogue::{
+    CLASSES, Call, Encoded, Error, Format, Kind, ORDERINGS, Outcome, Value,
+};
 use binade_softfloat::{Class, EngineOnly, Env, Flags};
 
 use super::datum::{Datum, Float, Reader};
@@ -15,10 +17,11 @@ use crate::typed::{Builtin, Operation, Origin, Setting, Ty, Types};
 
 impl Store {
     /// The encoding that a word of type `ty` holds or, if the format is wide, points at.
+    #[inline]
     pub fn encoding(&self, types: &Types, ty: Ty, word: u64) -> Encoded {
         if !types.is_aggregate(ty) {
             // A signed integer is sign-extended in its word.
-            return Encoded::from(word & u64::MAX >> (64 - 8 * types.size(ty)));
+            return Encoded([word & u64::MAX >> (64 - 8 * types.size(ty)), 0, 0, 0, 0, 0, 0, 0]);
         }
         let bytes = &self.memory[word as usize..][..types.size(ty) as usize];
         let mut bits = Encoded::default();
@@ -71,38 +74,51 @@ impl Machine<'_> {
         }
     }
 
+    /// Calls the catalogue. The operators' operands need no allocation.
+    #[inline]
+    fn apply(&self, site: &Site, env: &Env) -> Result<Outcome, Error> {
+        let call = &site.recipe.call;
+        let apply = |operands: &[Value]| match self.engine {
+            Engine::Host => call.apply(env, operands),
+            Engine::Soft => call.apply(EngineOnly(env), operands),
+        };
+        let bits = |index: usize| {
+            let (register, ty) = site.operands[index];
+            Value::Bits(self.store.encoding(self.types, ty, self.register(register)))
+        };
+        let kinds = match call.operation().operands {
+            [Kind::Bits] => return apply(&[bits(0)]),
+            [Kind::Bits, Kind::Bits] => return apply(&[bits(0), bits(1)]),
+            kinds => kinds,
+        };
+        let words = site.operands.iter().map(|&(register, ty)| (ty, self.register(register)));
+        let given = kinds.iter().zip(words);
+        let slices: Vec<Vec<Encoded>> = (given.clone())
+            .filter(|(kind, _)| **kind == Kind::Slice)
+            .map(|(_, (ty, word))| self.encodings(ty, word))
+            .collect();
+        let mut slices = slices.iter();
+        let operand = |(&kind, (ty, word))| match kind {
+            Kind::Slice => Value::Slice(slices.next().expect("each was read above")),
+            _ => self.operand(kind, ty, word),
+        };
+        apply(&given.map(operand).collect::<Vec<_>>())
+    }
+
     pub(super) fn operate(&mut self, site: &Site) -> Result<(), Stop> {
-        let call = site.recipe.call;
         let env = match site.recipe.setting {
             Setting::Ambient => self.env,
             Setting::Direction(direction) => self.env.with_rounding(direction),
             Setting::Written(env) => env,
         };
-        let given = || {
-            let words = site.operands.iter().map(|&(register, ty)| (ty, self.register(register)));
-            call.operation().operands.iter().zip(words)
-        };
-        let slices: Vec<Vec<Encoded>> = given()
-            .filter(|(kind, _)| **kind == Kind::Slice)
-            .map(|(_, (ty, word))| self.encodings(ty, word))
-            .collect();
-        let mut slices = slices.iter();
-        let operands: Vec<Value> = given()
-            .map(|(&kind, (ty, word))| match kind {
-                Kind::Slice => Value::Slice(slices.next().expect("each was read above")),
-                _ => self.operand(kind, ty, word),
-            })
-            .collect();
+        let outcome = self.apply(site, &env);
         // 20.4:7
-        let outcome = match self.engine {
-            Engine::Host => call.apply(&env, &operands),
-            Engine::Soft => call.apply(EngineOnly(&env), &operands),
-        }
-        .map_err(|error| Stop::Trap(Trap::Operands, Some(error.to_string())))?;
-
+        let outcome = outcome
+            .as_ref()
+            .map_err(|error| Stop::Trap(Trap::Operands, Some(error.to_string())))?;
         let (results, flags) = (outcome.values(), outcome.flags);
-        let converted = self.in_rue_terms(site, results[0], flags)?.map(|value| [value]);
-        let results = converted.as_ref().map_or(results, |only| only);
+        let converted = self.in_rue_terms(site, &results[0], flags)?;
+        let results = converted.as_ref().map_or(results, std::slice::from_ref);
         let traced = if self.store.tracer.is_active() {
             self.record(site, env, results, flags)
         } else {
@@ -113,7 +129,7 @@ impl Machine<'_> {
             self.store.write(self.register(site.dst), 8, u64::from_le_bytes(bytes).into());
             return Ok(());
         }
-        for (index, &result) in results.iter().enumerate() {
+        for (index, result) in results.iter().enumerate() {
             let bits = self.encode(result)?;
             self.deliver(site, (index, results.len()), bits, traced.get(index));
         }
@@ -124,12 +140,12 @@ impl Machine<'_> {
     fn in_rue_terms(
         &self,
         site: &Site,
-        result: Value,
+        result: &Value<'static>,
         flags: Flags,
     ) -> Result<Option<Value<'static>>, Trap> {
         Ok(match (&site.recipe.operation, result) {
             _ if site.gives_flags => None,
-            (&Operation::Binary(op), Value::Ordering(ordering)) => {
+            (&Operation::Binary(op), &Value::Ordering(ordering)) => {
                 Some(Value::Truth(satisfies(op, ordering)))
             }
             // 3.12:32a
@@ -143,7 +159,7 @@ impl Machine<'_> {
             // 3.12:48
             (_, Value::Bits(_)) if self.compile_time => {
                 let essentials = self.types.essentials(site.result);
-                let is_nan = answer(essentials.classify, &Env::IEEE, &[result])
+                let is_nan = answer(essentials.classify, &Env::IEEE, &[*result])
                     == Value::Class(Class::QuietNan);
                 is_nan.then(|| answer(essentials.parse, &Env::IEEE, &[Value::Text("nan")]))
             }
@@ -152,8 +168,9 @@ impl Machine<'_> {
     }
 
     /// A result, as memory holds it (20.4:3).
-    fn encode(&mut self, result: Value) -> Result<Encoded, Trap> {
-        Ok(match result {
+    #[inline]
+    fn encode(&mut self, result: &Value) -> Result<Encoded, Trap> {
+        Ok(match *result {
             Value::Bits(bits) | Value::Natural(bits) => bits,
             Value::Count(count) => (count as u64).into(),
             Value::Truth(truth) => u64::from(truth).into(),
@@ -193,6 +210,7 @@ impl Machine<'_> {
     }
 
     /// Makes the event of an operation whose operands are still in place. Gives its results.
+    #[cold]
     fn record(&mut self, site: &Site, env: Env, results: &[Value], flags: Flags) -> Vec<Datum> {
         let recipe = &site.recipe;
         let whole = |format: Format, bits: Encoded| {

@@ -65,6 +65,7 @@ impl Tracer {
         self.steps_left = steps;
     }
 
+    #[inline]
     pub fn is_active(&self) -> bool {
         self.steps_left > 0
     }
@@ -110,6 +111,7 @@ impl Tracer {
         self.registers.get(index).cloned().flatten()
     }
 
+    #[inline]
     pub fn set_register(&mut self, index: usize, origin: Option<Origin>) {
         if self.is_active() {
             self.registers.resize(self.registers.len().max(index + 1), None);

@@ -101,7 +101,7 @@ impl Cutter {
                     Class::Subnormal => "after a hidden 0",
                     _ => "after a hidden 1",
                 };
-                format!("{leading}, it makes {}", significand.digits(20))
+                format!("{leading}, makes {}", significand.digits(20))
             }
             _ => not_finite(number),
         };

@@ -43,7 +43,10 @@ fn reason(site: &Site, step: &Step) -> String {
         }
         _ if step.error.is_zero() => "has no finite value".to_owned(),
         _ if site.is_literal => format!("no {format} equals it, so it is rounded {way}"),
-        _ if is_tie && step.rounding == Rounding::TiesToEven => {
+        _ if is_tie
+            && step.rounding == Rounding::TiesToEven
+            && !site.name.starts_with("augmented") =>
+        {
             format!("a tie, rounded {way} to the even neighbour")
         }
         _ => format!("rounded {way} by {}", in_ulps(&step.ulps.into())),
@@ -99,7 +102,7 @@ impl Report<'_> {
                 self.place(site.span).map(|place| format!(" ({place})")).unwrap_or_default();
             rows.push(row(
                 share,
-                self.screen.paint(Ink::Cyan, self.source(site.span, 24)),
+                self.screen.paint(Ink::Cyan, self.source(site.span, 26)),
                 reason + &place,
             ));
         }
@@ -228,7 +231,7 @@ impl Report<'_> {
                     "in {source}, the leading digits of {operands} cancel. An earlier error that was {before} of an operand is {after} of what is left."
                 ),
             ),
-            name if ["sum", "dot", "mul_add", "augmented"].iter().any(|part| name.contains(part)) => self.note(
+            name if ["sum", "dot", "mul_add", "augmented", "remainder"].iter().any(|part| name.contains(part)) => self.note(
                 "Cancellation",
                 &format!(
                     "in {source}, the leading digits of the terms cancel. An earlier error that was {before} of an operand is {after} of what is left."

@@ -41,19 +41,24 @@ pub struct Recorder {
 impl Recorder {
     /// Starts on the next entry of a session. What a function does for one entry is kept apart from
     /// what it does for another.
-    pub fn begin_entry(&mut self) {
+    pub(crate) fn begin_entry(&mut self) {
         self.site_ids.clear();
         self.printed.clear();
         (self.entry, self.order_at_entry, self.last_decision) = (self.entry + 1, self.order, None);
     }
 
     /// Notes that the interpreter stopped telling of operations.
-    pub fn cut_short(&mut self) {
+    pub(crate) fn cut_short(&mut self) {
         self.is_cut_short = true;
     }
 
+    /// How many floats it is following: those that the program still holds, and a few more.
+    pub fn live_values(&self) -> usize {
+        Rc::strong_count(&self.census) - 1
+    }
+
     /// Whether the last entry printed a float.
-    pub fn has_printed(&self) -> bool {
+    pub(crate) fn has_printed(&self) -> bool {
         !self.printed.is_empty()
     }
 
@@ -79,9 +84,7 @@ impl Recorder {
                 }
             }
         }
-        if self.order - self.order_at_entry < OPERATIONS
-            && Rc::strong_count(&self.census) < LIVE_VALUES
-        {
+        if self.order - self.order_at_entry < OPERATIONS && self.live_values() < LIVE_VALUES {
             return ControlFlow::Continue(());
         }
         self.cut_short();

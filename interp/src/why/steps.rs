@@ -8,11 +8,14 @@ use super::shadow::SiteId;
 use super::site::{STEPS_KEPT, Site, Step};
 use super::{Report, digits_for};
 use crate::inspect::flag_names;
-use crate::layout::{Ink, counted, grouped};
+use crate::layout::{Ink, counted, grouped, shortened};
 use crate::real::{Real, Rough};
 
 /// The room that the columns after the first need for an `f64`.
 const OTHER_COLUMNS: usize = 58;
+
+/// The most that is shown of the digits on which an exact and a rounded result agree.
+const SAME_DIGITS: usize = 40;
 
 /// One entry of the table.
 enum Row<'a> {
@@ -25,7 +28,8 @@ enum Row<'a> {
 impl Report<'_> {
     /// The cells of a step: the exact result and, if it differs, the rounded one beneath it.
     fn step_cells(&self, step: &Step) -> Vec<[String; 2]> {
-        let count = digits_for(step.result);
+        let count =
+            step.operands.iter().copied().map(digits_for).fold(digits_for(step.result), usize::max);
         let value = step.result.value();
         let rounded = match &value {
             Some(value) if value.is_exact() && !value.is_zero() => value.digits(count),
@@ -40,7 +44,9 @@ impl Report<'_> {
                 let same = exact.chars().zip(rounded.chars()).take_while(|(x, y)| x == y);
                 let (same, different) =
                     rounded.split_at(same.map(|(digit, _)| digit.len_utf8()).sum());
-                let rounded = same.to_owned() + &self.screen.paint(Ink::Red, different);
+                let start = shortened(same, SAME_DIGITS);
+                let exact = start.clone() + &exact[same.len()..];
+                let rounded = start + &self.screen.paint(Ink::Red, different);
                 vec![["=".to_owned(), exact], ["→".to_owned(), rounded]]
             }
             Some(_) if !step.flags.contains(Flags::INEXACT) => vec![["=".to_owned(), rounded]],
@@ -69,13 +75,13 @@ impl Report<'_> {
                 else {
                     return Vec::new();
                 };
-                let runs = counted(sites.iter().map(|site| site.runs).sum(), "step");
+                let runs = sites.iter().map(|site| site.runs).sum();
                 let cells = match sites.iter().map(|site| site.roundings()).sum() {
-                    0 => vec![[String::new(), format!("{runs}, all exact")]],
+                    0 => vec![[String::new(), format!("{}, all exact", counted(runs, "step"))]],
                     roundings => {
                         let tally = [
                             String::new(),
-                            format!("{runs}, {} rounded; worst:", grouped(roundings)),
+                            format!("{} of {} rounded; worst:", grouped(roundings), grouped(runs)),
                         ];
                         [vec![tally], self.step_cells(step)].concat()
                     }

@@ -2,7 +2,6 @@
 
 use binade_interp::highlight::spans;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 fn classified(source: &str) -> String {
     let parts = spans(source)
@@ -35,7 +34,7 @@ fn the_queries_use_only_predicates_that_list_words() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(6), ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(100))]
 
     #[test]
     fn spans_of_any_text_are_in_order_and_within_it(source in "(let |fn |[a-c0-9.@\"'/(){};é \n]){0,30}") {

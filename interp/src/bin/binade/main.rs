@@ -57,9 +57,12 @@ Examples:
   binade eval ':bits 0.1f16'
   binade eval 'let big = 1e16' ':why (big + 1.0) - big'")]
     Eval {
-        /// An expression, statements or a command. Several are answered in turn, until one fails.
-        #[arg(required = true, value_name = "EXPR", allow_hyphen_values = true)]
-        entries: Vec<String>,
+        /// An expression, statements or a command.
+        #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+        first: String,
+        /// More, which are answered in turn until one fails.
+        #[arg(value_name = "MORE")]
+        rest: Vec<String>,
         #[command(flatten)]
         settings: Interactive,
     },
@@ -267,15 +270,24 @@ fn script(mut repl: Repl) -> io::Result<u8> {
                 &format!("error: a line is longer than {} bytes", limits::SOURCE_BYTES),
             ));
         }
-        let entry = match lines.push(&String::from_utf8_lossy(&line), &repl) {
-            Some(entry) => entry,
-            None if line.is_empty() => std::mem::take(&mut lines).finish(),
-            None => continue,
-        };
-        match answer(&mut repl, &entry)? {
-            Status::Quit(status) => return Ok(status),
-            _ if line.is_empty() => return Ok(0),
-            _ => {}
+        if line.is_empty() {
+            return Ok(if let Status::Quit(status) = answer(&mut repl, &lines.finish())? {
+                status
+            } else {
+                0
+            });
+        }
+        // A line ends at LF, CRLF or CR, as it does in a file.
+        for line in String::from_utf8_lossy(&line)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+            .split_inclusive('\n')
+        {
+            if let Some(entry) = lines.push(line, &repl)
+                && let Status::Quit(status) = answer(&mut repl, &entry)?
+            {
+                return Ok(status);
+            }
         }
     }
 }
@@ -290,7 +302,9 @@ fn main() -> ExitCode {
             }
         }
         Command::Repl(settings) => script(settings.start()),
-        Command::Eval { entries, settings } => eval(settings.start(), &entries),
+        Command::Eval { first, rest, settings } => {
+            eval(settings.start(), &[vec![first], rest].concat())
+        }
         Command::Run { source, machine, trace } => run(&source, machine.options(), trace),
         Command::Check(source) => Ok(source.program().err().unwrap_or(0)),
         Command::Explain { topic } => match explanation(&topic) {
