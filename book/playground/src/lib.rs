@@ -11,10 +11,11 @@ mod pieces;
 mod run;
 
 use anyhow::Result;
-use binade_interp::inspect::{self, Number};
-use binade_interp::repl::{Repl, Status};
+use binade_interp::inspect::{self, Number, Reading};
+use binade_interp::repl::{Repl, Status, highlighted};
 use binade_interp::{Disk, Style};
-use binade_softfloat::catalogue::{DIRECTIONS, parse_behavior};
+use binade_softfloat::catalogue::{DIRECTIONS, Family, Format, parse_behavior};
+use binade_softfloat::{Env, F64};
 use output::Output;
 pub use pieces::{Piece, highlight};
 use serde::Deserialize;
@@ -74,6 +75,28 @@ enum Request {
     },
 }
 
+/// The heading under which the inspector lists a family's formats.
+fn group(family: Family) -> &'static str {
+    match family {
+        Family::Binary => "Binary",
+        Family::Decimal => "Decimal",
+        Family::DoubleDouble => "Double-double",
+        Family::Integer | Family::Scale | Family::Channel => "Scales and channels",
+    }
+}
+
+/// Rounds a number to a format. A pair may also be given as `(HIGH,LOW)`, as in §17.
+fn read(format: Format, text: &str, env: &Env) -> Result<Reading> {
+    let halves = text.strip_circumfix('(', ')').and_then(|both| both.split_once(','));
+    let Some((high, low)) = halves.filter(|_| format.family() == Family::DoubleDouble) else {
+        return Ok(inspect::read(format, text, env)?);
+    };
+    let half = |text: &str| Number::parse(Format::Binary(F64::FORMAT), text.trim(), env);
+    let ((high, high_flags), (low, low_flags)) = (half(high)?, half(low)?);
+    let number = Number::from_hex(format, &(high.hex() + &low.hex()))?;
+    Ok(Reading { number, flags: high_flags | low_flags, error: None })
+}
+
 /// What one worker remembers between requests.
 #[derive(Default)]
 pub struct Playground {
@@ -98,17 +121,17 @@ impl Playground {
             Request::Highlight { language, source } => json!(highlight(language, &source)),
             Request::Run(job) => json!(job.run(show)?),
             Request::Choices {} => json!({
-                "formats": Value::from_iter(inspect::formats().map(|(name, _)| name)),
+                "formats": Value::from_iter(inspect::formats().map(|(name, format)| {
+                    json!({ "name": name, "group": group(format.family()) })
+                })),
                 "directions": DIRECTIONS.map(|(name, _)| name),
             }),
             Request::Read { format, direction, text } => {
-                let env = parse_behavior(&direction)?;
-                let reading = inspect::read(format.parse()?, text.trim(), &env)?;
+                let reading = read(format.parse()?, text.trim(), &parse_behavior(&direction)?)?;
                 json!({ "inspection": reading.number.inspect().to_json(), "reading": reading.to_json() })
             }
             Request::Inspect { format, hex, flip } => {
-                let number =
-                    Number::from_hex(format.parse()?, hex.trim().trim_start_matches("0x"))?;
+                let number = Number::from_hex(format.parse()?, hex.trim())?;
                 json!({ "inspection": flip.map_or(number, |bit| number.flip(bit)).inspect().to_json() })
             }
             Request::Enter { input, .. } if self.repl().is_unfinished(&input) => Value::Null,
@@ -118,7 +141,8 @@ impl Playground {
                     self.repl().enter(&input, output)
                 })?;
                 let ended = self.repl.take_if(|_| matches!(status, Status::Quit(_))).is_some();
-                json!({ "ended": ended, "prompt": self.repl().prompt() })
+                let entry = pieces::from_terminal(&highlighted(&input));
+                json!({ "entry": entry, "ended": ended, "prompt": self.repl().prompt() })
             }
             Request::Complete { input } => {
                 let (start, words) = self.repl().complete(&input, input.len());

@@ -53,15 +53,18 @@ class Inspector {
 
   async start() {
     this.note.textContent = "Loading…";
-    /** @type {{ formats: string[], directions: string[] }} */
+    /** @type {{ formats: { name: string, group: string }[], directions: string[] }} */
     const { formats, directions } = await this.#engine.ask({ choices: {} });
-    this.named.append(...formats.map((name) => new Option(name)));
+    for (const [label, members] of Map.groupBy(formats, ({ group }) => group)) {
+      this.named.append(element("optgroup", { label }, ...members.map(({ name }) => new Option(name))));
+    }
     this.direction.append(...directions.map((name) => new Option(name)));
     followSettings((settings) => {
       if (settings.size > 0 && !settings.has("format") && this.value.value) return;
       const format = settings.get("format") ?? "f32";
-      if (formats.includes(format)) this.named.value = format;
-      this.layout.value = formats.includes(format) ? "" : format;
+      const isNamed = formats.some(({ name }) => name === format);
+      if (isNamed) this.named.value = format;
+      this.layout.value = isNamed ? "" : format;
       this.direction.selectedIndex = Math.max(0, directions.indexOf(settings.get("direction") ?? ""));
       this.value.value = settings.get("value") ?? "0.1";
       const hex = settings.get("hex");

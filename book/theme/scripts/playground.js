@@ -34,6 +34,7 @@ export function startPlayground(page) {
     find(shared, "[role=status]", HTMLElement).textContent = copied ? "Copied" : "";
   }
 
+  page.onsubmit = (event) => event.preventDefault();
   language.onchange = target.onchange = preview.onchange = () => update();
   sample.onchange = () => {
     if (!sample.value) return;
@@ -42,7 +43,6 @@ export function startPlayground(page) {
   };
   example.editor.open().addEventListener("input", () => (shared.hidden = true));
   example.buttons.prepend(button("Share", share));
-  update();
 
   // A shared program waits for the reader to run it.
   followSettings((settings) => {

@@ -15,23 +15,28 @@ let current;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
 
-/** A clause's text, or the title and opening of a page. @param {HTMLAnchorElement} link */
+/** A clause's text, a production, or the title and opening of a page. @param {HTMLAnchorElement} link */
 async function excerpt({ pathname, hash, href }) {
   const parse = async () => new DOMParser().parseFromString(await (await load(href)).text(), "text/html");
   const fetched = pages.get(pathname) ?? once(parse);
   pages.set(pathname, fetched);
   const page = await fetched();
-  const clause = page.getElementById(decodeURIComponent(hash.slice(1)));
+  const target = page.getElementById(decodeURIComponent(hash.slice(1)));
   const title = page.querySelector("main h1")?.textContent ?? "";
-  const heading = clause ? `${clause.id} ${clause.querySelector(".category")?.textContent}` : title;
-  const blocks = clause
-    ? [...clause.querySelectorAll(":scope > :is(p, ul, ol, pre, .table-wrapper)")]
+  const isProduction = target?.matches(".production");
+  const kind = isProduction ? "grammar" : `${target?.id} ${target?.querySelector(".category")?.textContent}`;
+  const blocks = target
+    ? [...target.querySelectorAll(":scope > :is(p, ul, ol, pre, .table-wrapper)")]
     : [...page.querySelectorAll("main p")].slice(0, 1);
-  const copies = blocks.map((block) => document.importNode(block, true));
+  const copies =
+    target && isProduction
+      ? [element("pre", { className: "grammar" }, document.importNode(target, true))]
+      : blocks.map((block) => document.importNode(block, true));
+  for (const named of copies.flatMap((copy) => [...copy.querySelectorAll("[id]")])) named.removeAttribute("id");
   for (const inner of copies.flatMap((copy) => [...copy.querySelectorAll("a")])) {
     inner.href = new URL(inner.getAttribute("href") ?? "", href).href;
   }
-  return [element("header", {}, element("b", {}, heading), clause ? title : ""), ...copies];
+  return [element("header", {}, element("b", {}, target ? kind : title), target ? title : ""), ...copies];
 }
 
 /** @param {HTMLAnchorElement} link */

@@ -54,7 +54,9 @@ class Repl {
   /** Gives false if the entry needs more lines. @param {string} input */
   async enter(input) {
     const columns = Math.max(40, Math.floor(this.#log.clientWidth / CHARACTER_WIDTH) - 4);
-    const echo = element("b", {}, `${this.#prompt.textContent}${input.replaceAll("\n", "\n| ")}\n`);
+    const continued = (/** @type {string} */ text) => text.replaceAll("\n", "\n| ");
+    const typed = element("span", {}, continued(input));
+    const echo = element("b", {}, this.#prompt.textContent, typed, "\n");
     this.#write(echo);
     this.#isBusy = true;
     this.#submit.textContent = "Stop";
@@ -63,7 +65,7 @@ class Repl {
       for (const input of this.#engine.isFresh ? this.#session : []) {
         await this.#engine.ask({ enter: { input, columns } });
       }
-      /** @type {{ ended: boolean, prompt: string } | null} */
+      /** @type {{ entry: import("./dom.js").Piece[], ended: boolean, prompt: string } | null} */
       const state = await this.#engine.ask({ enter: { input, columns } }, (pieces) =>
         this.#write(drawn(pieces)),
       );
@@ -71,6 +73,7 @@ class Repl {
         echo.remove();
         return false;
       }
+      typed.replaceChildren(drawn(state.entry.map((piece) => ({ ...piece, text: continued(piece.text) }))));
       this.#session = state.ended ? [] : [...this.#session, input];
       this.#prompt.textContent = state.prompt;
       if (state.ended) this.#write(element("i", {}, "A new session begins.\n"));

@@ -2,7 +2,7 @@
 
 import { button, element, find, load, messageOf, once, root } from "./dom.js";
 
-/** @typedef {{ id: string, title: string, url: string, text: string, names: string }} Entry */
+/** @typedef {{ id: string, title: string, url: string, text: string, names: string, operations: string[] }} Entry */
 
 const RESULTS_SHOWN = 40;
 /** The characters of an entry's text that are shown, and those of them before the first match. */
@@ -18,9 +18,10 @@ function patternFor(word) {
 }
 
 /** How well an entry suits a query, or 0. @param {Entry} entry @param {string} query @param {RegExp[]} patterns */
-function score({ id, title, text, names }, query, patterns) {
+function score({ id, title, text, names, operations }, query, patterns) {
   const name = id.toLowerCase();
   if (name === query) return 3000;
+  if (operations.includes(query)) return 2500;
   if (/\d/.test(query) && name.startsWith(query)) return 2000;
   let total = `${text} ${names}`.toLowerCase().includes(query) ? 5 * patterns.length : 0;
   for (const pattern of patterns) {
@@ -58,7 +59,7 @@ function search(query, entries) {
 }
 
 export function startSearch() {
-  const label = "A clause such as 3.12:7, an error code, or words";
+  const label = "A clause such as 3.12:7, an error code, an operation, or words";
   const input = element("input", { type: "search", placeholder: label, ariaLabel: label, spellcheck: false });
   const status = element("p", { role: "status" });
   const results = element("nav", { ariaLabel: "Results" });

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use binade_tools::book::{self, ADVICE, Toolchain};
 use clap::Parser;
 
@@ -32,7 +32,9 @@ enum Command {
 fn run(command: &Command) -> Result<()> {
     let toolchain = match command {
         Command::Results { names } => return book::results::remake(names),
-        Command::Build { require_wasm: true } => Ok(Toolchain::find()?),
+        Command::Build { require_wasm: true } => {
+            Ok(Toolchain::find().map_err(|lack| anyhow!("{lack}.\n{ADVICE}"))?)
+        }
         _ => Toolchain::find(),
     };
     let site = binade_tools::workspace().join("target/book");

@@ -3,8 +3,9 @@
 use std::fs;
 
 use anyhow::Result;
-use binade_playground::{Language, highlight};
-use binade_spec::{Case, Example, Page, Reference};
+use binade_playground::{Language, Piece, highlight};
+use binade_softfloat::catalogue::Call;
+use binade_spec::{Case, Example, Page, Reference, Spec};
 
 use super::html::{escape, link};
 use super::traces::Stated;
@@ -14,7 +15,8 @@ use super::traces::Stated;
 pub fn draw(example: &Example, page: &Page, root: &str) -> String {
     let language = if example.language == "ops" { Language::Ops } else { Language::Rue };
     let standing = example.attributes.first().filter(|_| language == Language::Rue);
-    let listing = Listing { language, is_preview: standing.is_some_and(|word| word == "preview") };
+    let is_preview = standing.is_some_and(|word| word == "preview");
+    let listing = Listing { language, is_preview, root };
     // The manual's examples are not in the suite, so they have no ids.
     let stated = Stated::by(example).filter(|_| !page.path.starts_with("book/"));
     let caption = |suffix: &str| {
@@ -40,12 +42,42 @@ pub fn draw(example: &Example, page: &Page, root: &str) -> String {
 }
 
 #[derive(Clone, Copy)]
-struct Listing {
+struct Listing<'a> {
     language: Language,
     is_preview: bool,
+    root: &'a str,
 }
 
-impl Listing {
+impl Listing<'_> {
+    /// A piece of code. An operation leads to its clause, and an expected error to its page.
+    fn piece(self, Piece { text, class, .. }: &Piece, next: Option<&Piece>) -> String {
+        // Tab passes over these links, since the lines of examples would outnumber all else.
+        let linked = |text: &str, reference: Reference| {
+            let (root, path) = (self.root, Spec::embedded().site_path(&reference)?);
+            Some(format!("<a class=\"reference\" tabindex=\"-1\" href=\"{root}{path}\">{text}</a>"))
+        };
+        let operation = || {
+            let call = Call::new(text.trim(), next?.text.trim().parse().ok()?).ok()?;
+            linked(text, Reference::new(call.operation().clause))
+        };
+        let error =
+            |word: &str| linked(word, Reference::Error(word.into())).unwrap_or(escape(word));
+        let html = match (self.language, *class, text.strip_prefix("//~ error ")) {
+            (_, "", _) => return escape(text),
+            (Language::Ops, "function", _) => operation().unwrap_or(escape(text)),
+            (.., Some(codes)) => {
+                format!("//~ error {}", Vec::from_iter(codes.split(' ').map(error)).join(" "))
+            }
+            _ => escape(text),
+        };
+        format!("<span class=\"{class}\">{html}</span>")
+    }
+
+    fn code(self, code: &str) -> String {
+        let pieces = highlight(self.language, code);
+        (1..).zip(&pieces).map(|(next, piece)| self.piece(piece, pieces.get(next))).collect()
+    }
+
     /// `caption` is an id, and the HTML that follows it.
     fn figure(self, code: &str, caption: Option<(String, String)>, twin: Option<String>) -> String {
         let mut attributes = format!("data-language=\"{}\"", self.language.name());
@@ -53,18 +85,23 @@ impl Listing {
         attributes.extend(caption.iter().map(|(id, _)| format!(" id=\"{id}\"")));
         attributes.extend(twin.iter().map(|twin| format!(" data-fixed=\"{}\"", escape(twin))));
         let caption = caption.map(|(id, remarks)| format!("<a href=\"#{id}\">{id}</a> {remarks}"));
-        let pieces = highlight(self.language, code).into_iter().map(|piece| match piece.class {
-            "" => escape(&piece.text),
-            class => format!("<span class=\"{class}\">{}</span>", escape(&piece.text)),
-        });
         format!(
             "<figure class=\"example\" {attributes}><figcaption><span>{}</span></figcaption>\
              <div class=\"code\"><pre>{}</pre></div></figure>\n\n",
             caption.unwrap_or_default(),
-            pieces.collect::<String>(),
+            self.code(code),
         )
     }
 }
+
+/// The program with which the playground opens.
+const FIRST: &str = "fn sum(a: f64, b: f64) -> f64 { a + b }
+
+fn main() {
+    @dbg(sum(0.1, 0.2));
+    @dbg(sum(0.1, 0.2) == 0.3);
+}
+";
 
 /// The playground's form, whose menu offers the programs of `interp/examples`.
 pub fn playground() -> Result<String> {
@@ -75,5 +112,6 @@ pub fn playground() -> Result<String> {
         options += &format!("<option data-language=\"rue\" value=\"{source}\">{name}</option>");
     }
     let form = fs::read_to_string(crate::workspace().join("book/theme/playground.html"))?;
-    Ok(form.replace("<!-- programs -->", &options))
+    let first = Listing { language: Language::Rue, is_preview: false, root: "" }.code(FIRST);
+    Ok(form.replace("<!-- first -->", &first).replace("<!-- programs -->", &options))
 }

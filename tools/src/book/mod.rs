@@ -1,11 +1,12 @@
 //! Builds the book: the manual in `book/src`, the specification, and the further cases.
 //!
 //! mdBook draws the pages. A preprocessor gives it their Markdown, with the clauses and examples as
-//! HTML (`page`, `example`, `figures`) and the generated tables (`indexes`, `results`).
+//! HTML (`page`, `example`, `grammar`, `figures`) and the generated tables (`indexes`, `results`).
 
 mod contents;
 mod example;
 mod figures;
+mod grammar;
 mod html;
 mod indexes;
 mod page;
@@ -51,7 +52,7 @@ pub fn build(folder: &Path, toolchain: Option<&Toolchain>) -> Result<()> {
     book.with_preprocessor(site).build()?;
 
     fs::write(folder.join("clauses.json"), format!("{:#}\n", indexes::clauses_json()))?;
-    fs::write(folder.join("search.json"), searched.to_string())?;
+    fs::write(folder.join("search.json"), serde_json::to_string(&searched)?)?;
     let scripts = folder.join("scripts");
     fs::create_dir(&scripts)?;
     let mut served = files("book/theme/scripts", "js")?;

@@ -4,7 +4,7 @@ use binade_spec::{Clause, Mark, Page, Reference};
 
 use super::html::{count, escape, link};
 use super::traces::Trace;
-use super::{Site, example, figures, powers};
+use super::{Site, example, figures, grammar, powers};
 
 impl Site {
     pub(super) fn render(&self, page: &Page) -> String {
@@ -32,7 +32,7 @@ impl Site {
         }
         markdown += &draw(drawn..page.text.len(), &mut None);
         // This tells the scripts that there is a module, without their fetching it.
-        powers::raise(&markdown)
+        powers::raise(&grammar::draw(markdown, page, &root))
             + if self.is_live { "\n\n<div id=\"can-run\" hidden></div>\n" } else { "" }
     }
 
@@ -50,26 +50,34 @@ impl Site {
         format!(
             "<section class=\"clause {category}\" id=\"{id}\"><header>\
              <a class=\"clause-id\" href=\"#{id}\" title=\"Permanent link\">{id}</a> \
-             <span class=\"category\">{}</span> {} {}</header>\n",
+             <span class=\"category\">{}</span> {} {} {}</header>\n",
             category.to_string().replace('-', " "),
             errors.chain(results).collect::<Vec<_>>().join(" "),
+            citers(trace, root),
             cases(trace, root),
         )
     }
 }
 
+/// A list that the reader may unfold, or nothing if it is empty.
+fn folded(class: &str, summary: &str, items: impl Iterator<Item = String>) -> String {
+    let items: String = items.map(|item| format!("<li>{item}</li>")).collect();
+    if items.is_empty() {
+        return items;
+    }
+    format!("<details class=\"{class}\"><summary>{summary}</summary><ul>{items}</ul></details>")
+}
+
+fn citers(trace: &Trace, root: &str) -> String {
+    let links = trace.citers.iter().map(|id| link(root, &Reference::new(id)));
+    folded("citers", &format!("cited by {}", trace.citers.len()), links)
+}
+
 fn cases(trace: &Trace, root: &str) -> String {
     let total = trace.examples.iter().map(|(_, stated)| stated.cases).sum();
-    if total == 0 {
-        return String::new();
-    }
-    let items = trace.examples.iter().map(|(path, stated)| {
+    let links = trace.examples.iter().map(|(path, stated)| {
         let times = if stated.cases > 1 { format!(" ×{}", stated.cases) } else { String::new() };
-        format!("<li><a href=\"{root}{path}#{0}\">{0}</a>{times}</li>", escape(&stated.id))
+        format!("<a href=\"{root}{path}#{0}\">{0}</a>{times}", escape(&stated.id))
     });
-    format!(
-        "<details class=\"cases\"><summary>{}</summary><ul>{}</ul></details>",
-        count(total, "case"),
-        items.collect::<String>()
-    )
+    folded("cases", &count(total, "case"), links)
 }

@@ -1,8 +1,11 @@
 //! `search.json`: what `book/theme/scripts/search.js` looks through.
 
-use binade_spec::{Page, Reference, Spec};
+use std::collections::BTreeSet;
+
+use binade_softfloat::catalogue::OPERATIONS;
+use binade_spec::{Clause, Page, Spec};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::traces::Traces;
 
@@ -45,34 +48,53 @@ fn anchor(heading: &str) -> String {
     kept.collect::<String>().to_lowercase().replace(' ', "-")
 }
 
+/// What a search can find.
+#[derive(Default, Serialize)]
+pub struct Entry {
+    id: String,
+    title: String,
+    url: String,
+    text: String,
+    /// The names of a clause's cases, which often have the everyday words for it.
+    names: String,
+    /// The operations that a clause defines.
+    operations: BTreeSet<&'static str>,
+}
+
 /// An entry for each clause, each page of the specification, and each heading of the `manual`.
-/// A clause is also found by the `names` of its cases, which often have the everyday words for it.
-pub fn index(manual: &[Page], traces: &Traces) -> Value {
-    let spec = Spec::embedded();
-    let mut entries = Vec::new();
-    let mut add = |id: &str, title: &str, url: Option<String>, text: &str, names: &str| {
-        let text = text.trim();
-        entries.push(json!({ "id": id, "title": title, "url": url, "text": text, "names": names }));
+pub fn index(manual: &[Page], traces: &Traces) -> Vec<Entry> {
+    let entry = |id: &str, title: &str, url: String, text: &str| Entry {
+        id: id.to_owned(),
+        title: title.to_owned(),
+        url,
+        text: text.trim().to_owned(),
+        ..Entry::default()
     };
-    for page in spec.pages() {
+    let mut entries = Vec::new();
+    for page in Spec::embedded().pages() {
         let title =
             page.title[page.label().len()..].trim_start_matches([':', ' ']).replace('`', "");
         let opening = &passages(page.text.split("\n[").next().unwrap_or_default())[1];
-        add(page.label(), &title, Some(page.site_path()), &opening.text, "");
-        for clause in &page.clauses {
-            let url = spec.site_path(&Reference::Clause(clause.id.clone()));
-            let text = &passages(&page.text[clause.range.clone()])[0].text;
-            let examples = traces.0.get(&clause.id).into_iter().flat_map(|trace| &trace.examples);
-            let own = format!("{}/", clause.id);
+        entries.push(entry(page.label(), &title, page.site_path(), &opening.text));
+        for Clause { id, range, .. } in &page.clauses {
+            let text = &passages(&page.text[range.clone()])[0].text;
+            let examples = traces.0.get(id).into_iter().flat_map(|trace| &trace.examples);
+            let own = format!("{id}/");
             let names = examples.filter_map(|(_, stated)| stated.id.strip_prefix(&own));
-            add(&clause.id, &title, url, text, &Vec::from_iter(names).join(", ").replace('-', " "));
+            let operations = OPERATIONS.iter().filter(|operation| operation.clause == id);
+            entries.push(Entry {
+                names: Vec::from_iter(names).join(", ").replace('-', " "),
+                operations: operations.map(|operation| operation.name).collect(),
+                ..entry(id, &title, format!("{}#{id}", page.site_path()), text)
+            });
         }
     }
     for page in manual {
         for (index, Passage { heading, text }) in passages(&page.text)[1..].iter().enumerate() {
             let title = if index == 0 { heading } else { &format!("{}: {heading}", page.title) };
-            add("", title, Some(format!("{}#{}", page.site_path(), anchor(heading))), text, "");
+            let url = format!("{}#{}", page.site_path(), anchor(heading));
+            entries.push(entry("", title, url, text));
         }
     }
-    entries.into()
+    entries
 }

@@ -1,6 +1,7 @@
-//! What leads back from a clause: the examples that test it, and the errors that cite it.
+//! What leads back from a clause: the examples that test it, and the errors and clauses that cite it.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use binade_spec::{Case, Example, Mark, OperationCase, Page, Reference, Spec};
 
@@ -34,13 +35,21 @@ impl Stated {
     }
 }
 
-/// The clauses that an error's page or its example cites.
-pub fn cited_by(page: &Page) -> BTreeSet<String> {
-    let in_text = page.marks.iter().filter_map(|(_, mark)| match mark {
+/// The clauses that a stretch of a page's prose cites.
+fn cited_in(page: &Page, stretch: Range<usize>) -> BTreeSet<String> {
+    let marks = page.marks.iter().filter(|(range, _)| stretch.contains(&range.start));
+    let ids = marks.filter_map(|(_, mark)| match mark {
         Mark::Reference(Reference::Clause(id)) => Some(id.clone()),
         _ => None,
     });
-    in_text.chain(page.examples.iter().filter_map(Stated::by).flat_map(|by| by.clauses)).collect()
+    ids.collect()
+}
+
+/// The clauses that an error's page or its example cites.
+pub fn cited_by(page: &Page) -> BTreeSet<String> {
+    let mut ids = cited_in(page, 0..page.text.len());
+    ids.extend(page.examples.iter().filter_map(Stated::by).flat_map(|by| by.clauses));
+    ids
 }
 
 #[derive(Default)]
@@ -48,6 +57,8 @@ pub struct Trace {
     /// Each with its page's path in the site.
     pub examples: Vec<(String, Stated)>,
     pub errors: BTreeSet<String>,
+    /// The other clauses whose text or notes cite it, in reading order.
+    pub citers: Vec<String>,
 }
 
 /// The trace of each clause that has one, by id.
@@ -63,6 +74,12 @@ impl Traces {
                     examples.push((page.site_path(), stated.clone()));
                 }
                 traces.entry(stated.clauses[0].clone()).or_default().errors.extend(stated.error);
+            }
+            for clause in &page.clauses {
+                let cited = cited_in(page, clause.range.clone());
+                for id in cited.into_iter().filter(|id| *id != clause.id) {
+                    traces.entry(id).or_default().citers.push(clause.id.clone());
+                }
             }
             if let Some(code) = page.error_code() {
                 for id in cited_by(page) {

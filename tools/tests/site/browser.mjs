@@ -1,4 +1,4 @@
-// The site in Chromium. browser.rs runs this on a folder that holds `site` and `expected.json`.
+// The site in Chromium. browser.rs builds it, writes what each example must give, and runs this.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -11,8 +11,8 @@ import { start } from "./harness.mjs";
 /** @typedef {import("./harness.mjs").Page} Page */
 /** @typedef {{ source: string, printed?: string, diagnostics: string, status: string }} Outcome */
 
-const folder = process.argv[2];
-const { base, visit, stop } = await start(join(folder, "site"));
+const folder = join(import.meta.dirname, "../../../target");
+const { base, visit, stop } = await start(join(folder, "book"));
 after(stop);
 
 const FLOATS = "language/03-12-floating-point.html";
@@ -27,10 +27,19 @@ const shows = (page, selector, hasText) => page.locator(selector, { hasText }).f
 /** @param {Page} page @param {string} name */
 const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
 
-/** In the page: presses each Run button, and each Fix button, and notes what is shown. */
-async function runEveryExample() {
+/**
+ * In the browser: gives the examples of the page at `url` their buttons, presses each Run and each Fix,
+ * and notes what is shown. The page is fetched and not opened, so that all share one module and none is laid out.
+ * @param {string} url
+ */
+async function runEveryExample(url) {
+  const page = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+  const main = page.querySelector("#can-run") && page.querySelector("script[type=module]")?.getAttribute("src");
+  if (!main) throw new Error(`${url} would not run anything`);
+  const { enliven } = await import(new URL("example.js", new URL(main, url)).href);
   const outcomes = [];
-  for (const figure of document.querySelectorAll("figure.example")) {
+  for (const figure of page.querySelectorAll("figure.example")) {
+    enliven(document.adoptNode(figure));
     const text = (/** @type {string} */ selector) => figure.querySelector(selector)?.textContent ?? "";
     const buttons = [...figure.querySelectorAll("button")];
     if (!buttons.some((button) => button.textContent === "Edit")) throw new Error(`${figure.id} has no Edit`);
@@ -45,16 +54,13 @@ async function runEveryExample() {
   return outcomes;
 }
 
-test("every example gives what the native interpreter and the stored cases give", async (context) => {
-  /** @type {Record<string, Outcome[]>} */
-  const expected = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"));
-  const pages = Object.entries(expected);
-  let [programs, operations] = [0, 0];
-  const work = async (/** @type {Page} */ page) => {
-    for (let next; (next = pages.pop()); ) {
-      const [path, outcomes] = next;
-      await page.goto(base + path);
-      const seen = await page.evaluate(runEveryExample);
+test("every example gives what the native interpreter and the stored cases give", (context) =>
+  visit("", async (page) => {
+    /** @type {Record<string, Outcome[]>} */
+    const expected = JSON.parse(readFileSync(join(folder, "book-examples.json"), "utf8"));
+    let [programs, operations] = [0, 0];
+    for (const [path, outcomes] of Object.entries(expected)) {
+      const seen = await page.evaluate(runEveryExample, base + path);
       assert.equal(seen.length, outcomes.length, path);
       for (const [index, outcome] of outcomes.entries()) {
         // A native program that traps writes one line. The page adds the place and the clause.
@@ -65,20 +71,20 @@ test("every example gives what the native interpreter and the stored cases give"
         else programs += 1;
       }
     }
-  };
-  await Promise.all([visit("", work), visit("", work)]);
-  context.diagnostic(`${programs} programs and ${operations} operation cases`);
-  assert(programs > 1000 && operations > 2000);
-});
+    context.diagnostic(`${programs} programs and ${operations} operation cases`);
+    assert(programs > 1000 && operations > 2000);
+  }));
 
 test("the module is small, and loads only on first use", (context) =>
   visit(FLOATS, async (page, requests) => {
-    const size = gzipSync(readFileSync(join(folder, "site/scripts/binade_playground.wasm"))).length;
+    const size = gzipSync(readFileSync(join(folder, "book/scripts/binade_playground.wasm"))).length;
     context.diagnostic(`${size} bytes compressed`);
     assert(size < 1_500_000);
     const loads = () => requests.filter((url) => url.endsWith(".wasm")).length;
     await page.waitForLoadState("networkidle");
+    await page.goto(`${base}playground.html`, { waitUntil: "networkidle" });
     assert.equal(loads(), 0);
+    await page.goBack();
     await press(page, "Run");
     await shows(page, ".output p", "exit status 0");
     await press(page, "Edit");
@@ -101,10 +107,14 @@ test("an edit gives E0206, whose links lead to its clause and its page", () =>
     await shows(page, ".clause:target", "must not be the two operands");
   }));
 
-test("a clause shows its category, its cases and its errors", () =>
+test("a clause shows its category, its errors, the clauses that cite it and its cases", () =>
   visit(`${FLOATS}#3.12:13`, async (page) => {
-    await shows(page, ".clause:target > header", /3\.12:13 legality rule E0206.* \d+ cases/);
-    await page.locator(".clause:target summary").click();
+    await shows(page, ".clause:target > header", /3\.12:13 legality rule E0206.* \d+ cases/s);
+    await page.locator(".clause:target .citers summary").click();
+    await page.locator(".clause:target .citers a").first().click();
+    await shows(page, ".clause:target > :not(header) a", /^3\.12:13$/);
+    await page.goBack();
+    await page.locator(".clause:target .cases summary").click();
     await page.locator(".clause:target .cases a[href*='cases/']").first().click();
     await shows(page, "figure:target figcaption", "3.12:13");
   }));
@@ -187,6 +197,20 @@ test("the REPL keeps its bindings, even after a stop", () =>
     await shows(page, "#repl pre", /stopped\n.*\n.*0\.30000000000000004/);
   }));
 
+test("each transcript in the manual is what its link gives", () =>
+  visit("repl.html", async (page) => {
+    const transcripts = await page.locator("code.language-repl").allTextContents();
+    const links = await page.locator(".try a").evaluateAll((links) => links.map((link) => link.getAttribute("href")));
+    assert(transcripts.length >= 5);
+    for (const [index, transcript] of transcripts.entries()) {
+      // A line of three points stands for lines that are left out.
+      const parts = transcript.split("...\n").map((part) => RegExp.escape(part));
+      await page.goto("about:blank");
+      await page.goto(links[index] ?? "");
+      await shows(page, "#repl pre", new RegExp(`^${parts.join("[^]*")}$`));
+    }
+  }, { viewport: { width: 717, height: 700 } })); // The REPL then has 80 columns.
+
 test("the inspector reads a value, flips a bit and steps, in every format", () =>
   visit("inspector.html#format=f16&value=0.1", async (page) => {
     await shows(page, ".facts", "0.0999755859375");
@@ -200,18 +224,28 @@ test("the inspector reads a value, flips a bit and steps, in every format", () =
 
     await page.locator("[name=value]").fill("2");
     const formats = await page.locator("[name=format] option").allTextContents();
-    assert(formats.length >= 32);
+    assert.deepEqual(["f4e2m1fn", "f80", "f512", "d32bid", "d128dpd", "ddgcc", "ddqd", "e8m0"].filter((name) => !formats.includes(name)), []);
     for (const format of formats) {
       await page.locator("[name=format]").selectOption(format);
       await page.waitForURL(new RegExp(`format=${format}&`));
       assert.match(await page.locator(".facts").innerText(), /exactly\s+2(\.0)?\b/, format);
     }
+
+    // 1 + 2^-60, whose low half then changes sign; and the 7.50 of 16:4, whose last digit is 0.
+    await page.goto(`${base}inspector.html#format=ddqd&value=(1,0x1p-60)`);
+    await page.getByRole("button", { name: "bit 63, low sign" }).click();
+    await shows(page, ".facts", /0x3ff0000000000000bc30000000000000.*0\.999999999999999999132638262011596452794037759304046630859375/);
+    await page.goto(`${base}inspector.html#format=d64dpd&value=-7.50`);
+    await shows(page, ".facts", "0xa2300000000003d0");
+    await page.getByRole("button", { name: "bit 0," }).click();
+    await shows(page, ".facts", "exactly-7.51");
   }));
 
 test("by keyboard alone: search, preview, run, and the sidebar", () =>
   visit("", async (page) => {
     for (const [query, path] of [
       ["e0206", "errors/E0206.html"],
+      ["mul_add", "#14.1:6"],
       ["underflow gradual", "(#12:9|#3.12:23a)"],
       ["3.12:2", `${FLOATS}#3.12:2`],
       ["3.12:22", `${FLOATS}#3.12:22`],
@@ -237,10 +271,16 @@ test("by keyboard alone: search, preview, run, and the sidebar", () =>
     await page.locator("#mdbook-sidebar").waitFor({ state: "hidden" });
   }));
 
-test("pointing at a reference shows its clause", () =>
+test("pointing at a reference, an operation or a name in the grammar shows its definition", () =>
   visit("", async (page) => {
     await page.getByRole("link", { name: "3.12:21" }).hover();
     await shows(page, "#preview", "Float arithmetic never traps");
+    await page.goto(`${base}guides/library.html`);
+    await page.locator(".example a", { hasText: "div" }).hover();
+    await shows(page, "#preview", /14\.1:4.*the quotient/s);
+    await page.goto(`${base}appendices/A-grammar.html`);
+    await page.locator("#grammar-literal a", { hasText: "float_literal" }).hover();
+    await shows(page, "#preview", "float_literal = digits");
   }));
 
 test("no page is wider than a phone", () =>

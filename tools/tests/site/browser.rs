@@ -10,7 +10,7 @@ use binade_conformance::programs::implementation::{Implementation, Job, Observat
 use binade_conformance::programs::reference::Reference;
 use binade_interp::{Options, Target};
 use binade_spec::{Case, File, Page, Spec};
-use binade_tools::book::{Toolchain, build, read_pages};
+use binade_tools::book::read_pages;
 use binade_tools::workspace;
 use serde_json::{Value, json};
 
@@ -58,15 +58,15 @@ fn expectations(page: &Page) -> Vec<Value> {
 #[test]
 #[ignore = "needs Chromium, the packages of tools/lint and a toolchain for WebAssembly"]
 fn the_site_works_in_chromium() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    build(&folder.path().join("site"), Some(&Toolchain::find()?))?;
+    let mut build = Command::new(env!("CARGO_BIN_EXE_book"));
+    assert!(build.args(["build", "--require-wasm"]).status()?.success());
     let others = [read_pages("book/src")?, read_pages("conformance/cases")?].concat();
     let pages = Spec::embedded().pages().iter().chain(&others);
     let pages = pages.filter(|page| !page.examples.is_empty());
     let expected = BTreeMap::from_iter(pages.map(|page| (page.site_path(), expectations(page))));
-    fs::write(folder.path().join("expected.json"), json!(expected).to_string())?;
+    fs::write(workspace().join("target/book-examples.json"), json!(expected).to_string())?;
 
     let script = workspace().join("tools/tests/site/browser.mjs");
-    assert!(Command::new("node").arg(script).arg(folder.path()).status()?.success());
+    assert!(Command::new("node").arg(script).status()?.success());
     Ok(())
 }

@@ -66,7 +66,9 @@ fn without_webassembly_the_site_is_whole_and_no_link_is_dead() -> Result<()> {
         let (path, anchor) = url.split_once('#').unwrap_or((url, ""));
         let target = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
         let Ok(target) = target.canonicalize() else { return true };
-        let is_setting = anchor.starts_with("format=") && target.ends_with("inspector.html");
+        let is_setting = [("inspector.html", "format="), ("playground.html", "enter=")]
+            .iter()
+            .any(|(tool, key)| target.ends_with(tool) && anchor.starts_with(key));
         !target.starts_with(&site.root)
             || !(anchor.is_empty() || is_setting || anchors.contains(&(target, anchor)))
     });

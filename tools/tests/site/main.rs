@@ -1,6 +1,7 @@
-//! The built site: its links, the manual's examples, and its pages in Chromium.
+//! The built site: its links, the manual's examples and commands, and its pages in Chromium.
 
 mod browser;
+mod commands;
 mod examples;
-mod guide;
+mod library;
 mod links;

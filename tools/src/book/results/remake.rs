@@ -1,11 +1,13 @@
 //! `cargo book results`: runs `conformance` on the listed implementations.
 
-use std::fs;
 use std::process::{Command, Stdio};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result, ensure};
 use binade_conformance::report::{ClauseResults, Report};
 use binade_conformance::results::Verdict;
+use binade_conformance::run::Run;
+use clap::Parser;
 
 use super::{Breach, Findings, Implementation};
 use crate::workspace;
@@ -17,6 +19,8 @@ pub fn remake(names: &[String]) -> Result<()> {
     for name in names {
         ensure!(known.contains(&name.as_str()), "`{name}` is not one of {}", known.join(", "));
     }
+    env::set_current_dir(workspace())?;
+    fs::create_dir_all("target/results")?;
     for implementation in all.iter().filter(|one| names.is_empty() || names.contains(&one.name)) {
         let findings = test(implementation).with_context(|| implementation.name.clone())?;
         let broken = Vec::from_iter(findings.failed.keys().map(String::as_str)).join(" ");
@@ -26,24 +30,32 @@ pub fn remake(names: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// What `command` prints. It may end with any of `statuses`.
-fn output_of(command: &mut Command, statuses: &[i32]) -> Result<String> {
-    let output = command.current_dir(workspace()).stderr(Stdio::inherit()).output()?;
-    ensure!(
-        output.status.code().is_some_and(|code| statuses.contains(&code)),
-        "{command:?} ended with {}",
-        output.status
-    );
-    Ok(String::from_utf8(output.stdout)?)
+/// What a line of `sh` prints.
+fn shell(line: &str) -> Result<String> {
+    let output = Command::new("sh").args(["-c", line]).stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "`{line}` ended with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+}
+
+/// Runs `conformance run`, and reads the JSON report that it leaves in `target/results`.
+fn report_on(implementation: &Implementation) -> Result<Report> {
+    #[derive(Parser)]
+    struct Arguments {
+        #[command(flatten)]
+        run: Run,
+    }
+    let path = format!("target/results/{}.json", implementation.name);
+    // On a busy machine a slow reply must not be published as a wrong one.
+    let words = ["conformance run", "--timeout", "300", "--report", &path];
+    let words = words.into_iter().chain(implementation.arguments.iter().map(String::as_str));
+    Arguments::try_parse_from(words)?.run.execute(&mut io::sink())?;
+    Ok(serde_json::from_slice(&fs::read(path)?)?)
 }
 
 fn test(implementation: &Implementation) -> Result<Findings> {
-    let shell = |line: &str| output_of(Command::new("sh").args(["-c", line]), &[0]);
     implementation.prepare.as_deref().map(shell).transpose()?;
-    let version = shell(&implementation.version)?.trim().to_owned();
-    let mut run = Command::new("cargo");
-    run.args(["conformance", "run", "--output", "json"]).args(&implementation.arguments);
-    let report: Report = serde_json::from_str(&output_of(&mut run, &[0, 1])?)?;
+    let version = shell(&implementation.version)?;
+    let report = report_on(implementation)?;
     ensure!(!report.is_empty(), "nothing was tested");
 
     let cases = report.clauses.iter().flat_map(|clause| &clause.cases);
@@ -52,7 +64,7 @@ fn test(implementation: &Implementation) -> Result<Findings> {
     let failed = report.clauses.iter().map(|clause| Some((clause.id.clone(), breach(clause)?)));
     Ok(Findings {
         version,
-        architecture: std::env::consts::ARCH.to_owned(),
+        architecture: env::consts::ARCH.to_owned(),
         judged: judged.map(|case| case.count).sum(),
         passed: passed.filter(|&(_, count)| count > 0).collect(),
         failed: failed.flatten().collect(),
