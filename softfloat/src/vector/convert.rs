@@ -12,6 +12,7 @@ use crate::host::vector::{Unit, VectorHost};
 use crate::word::Uint;
 use crate::{Behavior, Env, F16, Flags, Integer, Rounding, ToInt};
 
+#[inline(always)]
 const fn is_held<T: Element, R: Real>() -> bool {
     T::LAYOUT.is_some() && holds::<R>(&T::BINARY_FORMAT)
 }

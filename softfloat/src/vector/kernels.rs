@@ -2,9 +2,10 @@
 
 use core::borrow::Borrow;
 
-use super::accumulate::{Fused, Joined, Term, accumulate, accumulate_rows, in_engine};
+use super::accumulate::{accumulate, accumulate_rows};
 use super::element::is_single;
 use super::lane::{Soft, Stepper, host_for, is_bare};
+use super::term::{Fused, Joined, Term, in_engine};
 use super::window::{
     Differences, Greatest, GreatestNumber, Least, LeastNumber, Mapped, Plus, Products, Square,
     Squares, Window,

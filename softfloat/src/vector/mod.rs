@@ -15,6 +15,7 @@ mod level;
 mod pass;
 mod source;
 mod store;
+mod term;
 mod window;
 
 pub use element::Element;

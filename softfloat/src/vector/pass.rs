@@ -71,11 +71,17 @@ pub fn repair<O: Marked>(
     (union, count)
 }
 
+/// The binary32 lanes of a register of AVX2. Fewer are not worth a vector loop.
+pub const GROUP: usize = 8;
+/// The most lanes between two checks for exceptional ones.
+pub const RUN: usize = 2048;
+
 /// How much a pass over binary32 lanes finds out. Each tier is a stepper.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tier {
     Bare,
     Watched,
+    Exact,
     Nearest,
     Directed,
 }
@@ -87,31 +93,59 @@ impl Tier {
         if rounding == Rounding::TiesToEven { Self::Nearest } else { Self::Directed }
     }
 
-    /// Returns the cheapest tier for work that has raised `flags` so far, and perhaps `rounds`.
+    /// Returns the cheapest tier for work that perhaps `rounds`, and whose first `done` values have
+    /// raised `flags`.
     #[inline]
-    pub fn after(flags: Flags, rounds: bool, rounding: Rounding) -> Self {
+    pub fn after<const BARE: bool>(
+        done: usize,
+        flags: Flags,
+        rounds: bool,
+        rounding: Rounding,
+    ) -> Self {
+        // An exact result is the same in every direction, but for the sign of a zero.
+        let seems_exact =
+            done >= 128 && !flags.contains(Flags::INEXACT) && rounding != Rounding::TowardNegative;
         match Self::measuring(rounding) {
+            _ if BARE => Self::Bare,
             _ if !rounds => Self::Watched,
             Self::Nearest if flags.contains(Flags::INEXACT | Flags::ROUNDED_UP) => Self::Watched,
+            _ if seems_exact => Self::Exact,
             tier => tier,
+        }
+    }
+
+    /// Tells whether the tier only confirms that no new flag is due. A pass that it cannot confirm
+    /// is void, and must be [measured](Self::measuring).
+    #[inline]
+    pub fn watches(self) -> bool {
+        matches!(self, Self::Watched | Self::Exact)
+    }
+
+    /// Returns the length of the next run, a power of two. Measuring starts with short runs, since
+    /// what it finds may let a cheaper tier go on.
+    #[inline]
+    pub fn length(self, done: usize) -> usize {
+        match self {
+            Self::Nearest | Self::Directed => 1 << done.clamp(32, RUN).ilog2(),
+            _ => RUN,
         }
     }
 }
 
 /// A loop over lanes, for any stepper.
-pub trait Pass<O>: Copy {
+pub trait Pass<O: ?Sized>: Copy {
     /// It must be inlined.
-    fn run<S: OnHost<f32>>(self, fresh: S, out: &mut [O]) -> Notes;
+    fn run<S: OnHost<f32>>(self, fresh: S, out: &mut O) -> Notes;
 }
 
 /// Runs a pass at a tier. With `BARE` that tier alone is compiled, and without it the others.
 #[inline]
-pub fn run<O, const BARE: bool>(
+pub fn run<O: ?Sized, const BARE: bool>(
     host: VectorHost,
     tier: Tier,
     rounding: Rounding,
-    pass: impl Pass<O>,
-    out: &mut [O],
+    pass: &impl Pass<O>,
+    out: &mut O,
 ) -> Notes {
     macro_rules! on {
         ($stepper:ty) => {
@@ -126,7 +160,8 @@ pub fn run<O, const BARE: bool>(
         return on!(Bare);
     }
     match tier {
-        Tier::Watched => on!(Watched),
+        Tier::Watched => on!(Watched<false>),
+        Tier::Exact => on!(Watched<true>),
         Tier::Nearest => on!(Measured<f32, false>),
         Tier::Bare | Tier::Directed => on!(Measured<f32, true>),
     }

@@ -5,18 +5,18 @@ use core::cell::Cell;
 
 use super::convert::{convert_all, to_integers};
 use super::element::is_single;
-use super::lane::{Lane, Notes, OnHost, Soft, host_for, is_bare};
-use super::pass::{self, Pass, Tier, fill, repair};
+use super::lane::{Bare, Lane, Notes, OnHost, Soft, host_for, is_bare};
+use super::pass::{self, GROUP, Pass, Tier, fill, repair};
 use super::window::Window;
 use super::{Element, Lanes, Single, Vector, assert_same_length};
-use crate::host::vector::VectorHost;
-use crate::{Behavior, Env, F32, Flags, Integer, Mode, ToInt};
+use crate::host::vector::{Unit, VectorHost};
+use crate::{Behavior, Env, F32, Flags, Integer, Mode, Rounding, ToInt};
 
 /// The pass that computes the values of a window.
 #[derive(Clone, Copy)]
 struct Values<V>(V);
 
-impl<V: Window, E: Element> Pass<E> for Values<V> {
+impl<V: Window, E: Element> Pass<[E]> for Values<V> {
     #[inline(always)]
     fn run<S: OnHost<f32>>(self, fresh: S, out: &mut [E]) -> Notes {
         let values = self.0.part(0, out.len());
@@ -35,9 +35,6 @@ impl<V: Window, E: Element> Pass<E> for Values<V> {
     }
 }
 
-/// The values in a pass that is not kept short.
-const RUN: usize = 2048;
-
 /// One call's behaviour, and the flags so far. With `BARE` the behaviour is bare, and the flags are
 /// void.
 pub struct Evaluator<'a, const BARE: bool> {
@@ -54,16 +51,13 @@ impl<const BARE: bool> Evaluator<'_, BARE> {
     fn evaluate<V: Window, E: Element>(&mut self, mut rest: V, mut out: &mut [E]) {
         let (env, rounding) = (self.env, self.env.rounding);
         while !out.is_empty() {
-            let mut tier =
-                if BARE { Tier::Bare } else { Tier::after(self.flags, V::ROUNDS, rounding) };
-            // Measuring to nearest can stop once it has found both flags, so it starts with little.
-            let length =
-                if tier == Tier::Nearest { self.done.clamp(16, RUN) } else { RUN }.min(out.len());
+            let mut tier = Tier::after::<BARE>(self.done, self.flags, V::ROUNDS, rounding);
+            let length = tier.length(self.done).min(out.len());
             let (values, part) = (rest.part(0, length), &mut out[..length]);
             let mut notes = Notes::NONE.unless(true);
             while let Some(host) = self.host {
-                notes = pass::run::<E, BARE>(host, tier, rounding, Values(values), part);
-                if tier != Tier::Watched || !notes.has_exception() {
+                notes = pass::run::<_, BARE>(host, tier, rounding, &Values(values), part);
+                if !tier.watches() || !notes.has_exception() {
                     break;
                 }
                 tier = Tier::measuring(rounding);
@@ -85,8 +79,11 @@ impl<const BARE: bool> Evaluator<'_, BARE> {
     /// index of its first value.
     #[inline]
     fn in_tiles<V: Window>(&mut self, values: V, mut deliver: impl FnMut(usize, &[f32]) -> Flags) {
-        let buffer: &mut [f32] =
-            if values.count() <= 64 { &mut [0.0; 64] } else { &mut [0.0; TILE] };
+        let buffer: &mut [f32] = match values.count() {
+            0 => return,
+            1..=64 => &mut [0.0; 64],
+            _ => &mut [0.0; TILE],
+        };
         for start in (0..values.count()).step_by(TILE) {
             let tile = &mut buffer[..TILE.min(values.count() - start)];
             self.evaluate(values.part(start, tile.len()), tile);
@@ -120,6 +117,30 @@ impl<E: Element> Destination for &mut [E] {
     }
 }
 
+/// Stores whole groups with the host's instructions as they are, up to the first that has a NaN, and
+/// returns the number of values. A group is written only when all of it has been read.
+#[inline(always)]
+fn store_groups<E: Element>(unit: Unit, values: impl Window, cells: &[Cell<E>]) -> usize {
+    let (fresh, mut done) = (<Bare as OnHost<f32>>::new(unit, Rounding::TiesToEven), 0);
+    macro_rules! groups {
+        ($size:expr) => {
+            for cells in cells[done..].as_chunks::<{ $size }>().0 {
+                let mut group = [E::default(); $size];
+                if Values(values.part(done, $size)).run(fresh, &mut group[..]).has_exception() {
+                    return done;
+                }
+                for (cell, value) in cells.iter().zip(group) {
+                    cell.set(value);
+                }
+                done += $size;
+            }
+        };
+    }
+    groups!(4 * GROUP);
+    groups!(GROUP);
+    done
+}
+
 impl<E: Element> Destination for &[Cell<E>] {
     #[inline]
     fn receive<V: Window, const BARE: bool>(self, values: V, evaluator: &mut Evaluator<'_, BARE>) {
@@ -133,9 +154,18 @@ impl<E: Element> Destination for &[Cell<E>] {
             !values.reads(&is_shifted),
             "the destination has a shifted overlap with an operand: it must be apart from it, or the same cells"
         );
-        let (host, env) = (evaluator.host, evaluator.env);
-        evaluator.in_tiles(values, |start, tile| {
-            let cells = self[start..].iter();
+        let (host, env, mut done) = (evaluator.host, evaluator.env, 0);
+        if const { BARE && is_single::<E>() }
+            && let Some(host) = host
+        {
+            done = host.run(
+                &mut (),
+                #[inline(always)]
+                |unit, ()| store_groups(unit, values, self),
+            );
+        }
+        evaluator.in_tiles(values.part(done, count - done), |start, tile| {
+            let cells = self[done + start..].iter();
             if const { is_single::<E>() } {
                 cells
                     .zip(tile)

@@ -153,6 +153,7 @@ combinations! {
 }
 
 impl Combination {
+    #[inline(always)]
     pub const fn rounds(self) -> bool {
         matches!(self, Self::Arithmetic(_))
     }

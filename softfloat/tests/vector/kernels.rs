@@ -53,7 +53,7 @@ macro_rules! kernels {
 #[test]
 fn each_kernel_keeps_its_order() {
     let kernels = kernels! {
-        sum sum_with(x): 1 2 4 8 16 32 64;
+        sum sum_with(x): 1 2 4 8 16 32 64 256;
         dot dot_with(x y): 8 64;
         dot_fused dot_fused_with(x y): 32;
         distance_square distance_square_with(x y): 16;
@@ -107,6 +107,34 @@ fn one_odd_value_is_seen_in_any_place() {
                 in_order("dot", 8, &x, &x, Env::IEEE),
                 "place {place} at {level:?}"
             );
+        }
+    });
+}
+
+/// While no step has rounded, a kernel only confirms that, and must still see one that does.
+#[test]
+fn one_rounding_is_seen_among_exact_steps() {
+    let kernels = kernels! {
+        sum sum_with(x): 8;
+        dot dot_with(x y): 8;
+        dot_fused dot_fused_with(x y): 32;
+    };
+    let whole: Vec<_> = (0..300).map(|index| F32::from_int(index % 7 - 3)).collect();
+    // The sum rounds; or the product does, to a value whose sum does not; or neither.
+    let odd = [(1e-9, 1.0), (1.0 / 3.0, 3.0), (0.5, 4.0)];
+    at_each_level(|level| {
+        for (place, Kernel { name, lanes, flagged, .. }) in (0..300).zip(kernels.iter().cycle()) {
+            let (mut x, mut y) = (whole.clone(), whole.clone());
+            let (left, right) = odd[place / 3 % 3];
+            (x[place], y[place]) = (F32::from(left), F32::from(right));
+            for env in Rounding::ALL.map(|rounding| Env::IEEE.with_rounding(rounding)) {
+                let expected = in_order(name, *lanes, &x, &y, env);
+                assert_eq!(
+                    bits(flagged(&x, &y, env)),
+                    expected,
+                    "{name} {place} {level:?} {env:?}"
+                );
+            }
         }
     });
 }

@@ -161,4 +161,9 @@ fn other_operations_go_lane_by_lane() {
         prices.quantize_with(Lanes::splat("0.01".parse().unwrap()), Rounding::TowardZero);
     assert_eq!((cents + cents).to_array().map(|price| price.to_string()), ["2.00", "4.00"]);
     assert_eq!(flags, Flags::INEXACT);
+    assert_eq!(cents.remainder_quotient_with(Lanes::splat(cents[0]), Env::IEEE).0.1, [1, 2]);
+    assert_eq!(cents.exp10().to_int::<u8>().map(ToInt::value), [Some(10), Some(100)]);
+
+    let pairs = Lanes::new([3, -5].map(DoubleDouble::<Qd>::from_int));
+    assert_eq!((pairs.sqr() - pairs).to_int::<u8>().map(ToInt::value), [Some(6), Some(30)]);
 }

@@ -33,13 +33,25 @@ macro_rules! view {
     };
 }
 
+const MOSTLY_EXACT: usize = 160;
+
 fn lengths() -> impl Iterator<Item = usize> {
     let lengths = (0..70).chain((0..200).map(|turn| 1 + turn % 3)).chain([600, 2100, 4200]);
-    lengths.cycle().take(273 * EFFORT)
+    lengths.chain([MOSTLY_EXACT; 60]).cycle().take(333 * EFFORT)
 }
 
 fn encodings(values: &[F32]) -> Vec<u32> {
     values.iter().map(|value| value.to_bits()).collect()
+}
+
+/// At one length, all values but a late one are ±1, so that the first runs are exact.
+fn operand(random: &mut Random, length: usize) -> Vec<F32> {
+    if length != MOSTLY_EXACT {
+        return random.singles(length);
+    }
+    let mut values: Vec<_> = (0..length).map(|_| F32::from(random.pick(&[1.0, -1.0]))).collect();
+    values[128 + random.below(32) as usize] = F32::from(random.pick(&[1.0, 1.0, 2.0, 0.1, 1e-9]));
+    values
 }
 
 #[test]
@@ -70,7 +82,7 @@ fn each_value_is_its_scalar_steps() {
         let (mut random, mut seen) = (Random(10), Flags::NONE);
         for View { name, plain, flagged, scalar } in &views {
             for length in lengths() {
-                let [x, y, z] = [(); 3].map(|()| random.singles(length));
+                let [x, y, z] = [(); 3].map(|()| operand(&mut random, length));
                 let (env, rounding) = (random.behavior(F32::FORMAT), random.pick(&Rounding::ALL));
                 let expected = |env| {
                     let mut union = Flags::NONE;
@@ -138,6 +150,14 @@ fn cells_are_updated_in_place_and_other_formats_are_converted() {
             let mut union = Flags::NONE;
             let products: Vec<_> =
                 x.iter().map(|x| keep(&mut union, x.mul_with(factor, env))).collect();
+
+            let cells: Vec<_> = x.iter().copied().map(Cell::new).collect();
+            in_some_state(|| Unit::store(Product(&cells, Splat::new(factor, length)), &cells));
+            let expected = x.iter().map(|x| x.mul_with(factor, EngineOnly(Env::IEEE)).0.to_bits());
+            assert!(
+                cells.iter().map(|cell| cell.get().to_bits()).eq(expected),
+                "{x:?} at {level:?}"
+            );
 
             let cells: Vec<_> = x.iter().copied().map(Cell::new).collect();
             let view = Product(&cells[..], Splat::new(factor, length));

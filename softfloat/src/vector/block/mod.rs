@@ -36,7 +36,7 @@ mod steps;
 pub use steps::Steps;
 
 use super::lane::{Lane, Notes, Real, has_steps, host_for};
-use super::pass::{fill, repair};
+use super::pass::{RUN, fill, repair};
 use super::{Element, assert_same_length};
 use crate::host::vector::Unit;
 use crate::{BinaryStandard, Flags, Float, Mode, Specials};
@@ -72,9 +72,6 @@ impl Report {
         self.engine_lanes
     }
 }
-
-/// The lanes between two checks for exceptional ones.
-const RUN: usize = 2048;
 
 /// Runs a chain on the vector unit. `T` has the format and the mode.
 #[inline(always)]

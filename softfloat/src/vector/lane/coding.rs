@@ -7,15 +7,18 @@ use crate::host::vector::Unit;
 use crate::{BinaryFormat, Env, F16, F32, Flags, NanPropagation, Rounding, Specials, Tininess};
 
 /// Tells whether a format has the exponent field and the special values of `R`.
+#[inline(always)]
 const fn shares_range<R: Real>(format: &BinaryFormat) -> bool {
     format.emin == R::FORMAT.emin && matches!(format.specials, Specials::Ieee)
 }
 
+#[inline(always)]
 pub const fn is_native<R: Real>(format: &BinaryFormat) -> bool {
     shares_range::<R>(format) && format.precision == R::FORMAT.precision
 }
 
 /// Tells whether a format can be decoded to `R`, and encoded from it.
+#[inline(always)]
 pub const fn holds<R: Real>(format: &BinaryFormat) -> bool {
     let (precision, spare) =
         (format.precision as i32, R::FORMAT.precision as i32 - format.precision as i32);

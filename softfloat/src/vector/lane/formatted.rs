@@ -7,6 +7,7 @@ use crate::{BinaryFormat, Env, Rounding, Specials};
 
 /// Tells whether the steps of a format can be taken in `R`. A result rounded to odd needs two more
 /// bits than the format has, and an integral value must not overflow.
+#[inline(always)]
 pub const fn has_steps<R: Real>(format: &BinaryFormat) -> bool {
     let is_narrow =
         format.precision + 2 <= R::FORMAT.precision && format.emax >= format.precision as i32 - 1;
@@ -18,6 +19,7 @@ pub const fn has_steps<R: Real>(format: &BinaryFormat) -> bool {
 /// Rounding a sum, product, quotient or root twice to nearest is harmless if the first precision is
 /// 2p + 2 or more. The formats of up to 5 exponent bits stay in the normal range of `R`, and
 /// bfloat16 has 2p spare bits below it, which is as many as a product has.
+#[inline(always)]
 pub const fn is_bare_in<R: Real>(format: &BinaryFormat, env: &Env) -> bool {
     let is_bfloat = format.exponent_bits == 8
         && format.precision <= 8

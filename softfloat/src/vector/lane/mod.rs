@@ -64,6 +64,7 @@ pub struct Lane<T> {
 }
 
 /// Tells whether the host's instructions give every result of a behaviour that is not a NaN.
+#[inline(always)]
 pub const fn is_bare(env: &Env) -> bool {
     matches!(env.rounding, Rounding::TiesToEven)
         && env.precision.is_none()

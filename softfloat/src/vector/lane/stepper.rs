@@ -140,13 +140,33 @@ impl<R: Real> OnHost<R> for Bare {
 /// What is read, and each factor, is zero or at least 2^-40, and so a multiple of 2^-63. Then every
 /// value is a multiple of 2^-126, and none is tiny. An overflow or a division by zero leaves an
 /// infinity or a NaN, which lasts until it is [settled](Stepper::settle).
+///
+/// With `EXACT` it also proves that no step rounds, so that no flag at all is due.
 #[derive(Clone, Copy)]
-pub struct Watched {
+pub struct Watched<const EXACT: bool> {
     unit: Unit,
     exceptional: bool,
 }
 
-impl Stepper<f32> for Watched {
+impl<const EXACT: bool> Watched<EXACT> {
+    /// Tells whether a step is exact. It may deny that of a fused one.
+    #[inline(always)]
+    fn is_exact(self, operation: Arithmetic, [a, b, c]: [f32; 3], result: f32) -> bool {
+        // Taking the larger term from a sum is exact.
+        let is_sum = |a: f32, b: f32| (result - a == b) & (result - b == a);
+        let is_product = |a: f32, b, product: f32| a.residual(b, -product, self.unit) == Some(0.0);
+        match operation {
+            Arithmetic::Add => is_sum(a, b),
+            Arithmetic::Sub => is_sum(a, -b),
+            Arithmetic::Mul => is_product(a, b, result),
+            Arithmetic::Div => is_product(result, b, a),
+            Arithmetic::Sqrt => is_product(result, result, a),
+            Arithmetic::MulAdd => is_product(a, b, a * b) & is_sum(a * b, c),
+        }
+    }
+}
+
+impl<const EXACT: bool> Stepper<f32> for Watched<EXACT> {
     #[inline(always)]
     fn unit(&self) -> Option<Unit> {
         Some(self.unit)
@@ -171,7 +191,9 @@ impl Stepper<f32> for Watched {
             self.read(b);
         }
         self.exceptional |= (operation == Arithmetic::Div) & b.reaches(f32::power(40));
-        instruction(self.unit, operation, [a, b, c]).unwrap_or(f32::NAN)
+        let result = instruction(self.unit, operation, [a, b, c]).unwrap_or(f32::NAN);
+        self.exceptional |= EXACT && !self.is_exact(operation, [a, b, c], result);
+        result
     }
 
     #[inline(always)]
@@ -181,11 +203,13 @@ impl Stepper<f32> for Watched {
 
     #[inline(always)]
     fn integral(&mut self, value: f32, rounding: Rounding) -> f32 {
-        integral(value, rounding).0
+        let (result, inexact, _) = integral(value, rounding);
+        self.exceptional |= EXACT & inexact;
+        result
     }
 }
 
-impl OnHost<f32> for Watched {
+impl<const EXACT: bool> OnHost<f32> for Watched<EXACT> {
     #[inline(always)]
     fn new(unit: Unit, _: Rounding) -> Self {
         Self { unit, exceptional: false }
@@ -199,7 +223,7 @@ impl OnHost<f32> for Watched {
 
 /// The integer engine.
 pub struct Soft<'a> {
-    env: &'a Env,
+    pub env: &'a Env,
     pub flags: Flags,
 }
 

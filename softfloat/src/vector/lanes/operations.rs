@@ -2,13 +2,14 @@
 
 use core::array;
 use core::cmp::Ordering;
+use core::convert::identity as as_array;
 use core::ops::Neg;
 
 use super::{Lanes, each};
 use crate::elementary::{ElementaryStandard, for_each_function};
 use crate::{
-    Augmented, Behavior, BinaryStandard, Class, DecimalStandard, Decoded, Exact, Flags, Float,
-    Integer, Mode, Qd, Standard, TotalOrder,
+    Augmented, Behavior, BinaryStandard, Class, Decimal, DecimalEncoding, DecimalStandard, Decoded,
+    Exact, Flags, Float, Integer, Mode, Qd, Standard, TotalOrder,
 };
 
 /// Defines methods that apply the [`Float`] method of the same name to each lane. An operand is
@@ -37,8 +38,6 @@ macro_rules! lanewise {
         }
     };
 }
-
-use core::convert::identity as as_array;
 
 impl<S: Standard<W>, const W: usize, M: Mode, const N: usize> Lanes<Float<S, W, M>, N> {
     lanewise! {
@@ -165,12 +164,25 @@ impl<S: DecimalStandard<W>, const W: usize, M: Mode, const N: usize> Lanes<Float
     }
 }
 
+macro_rules! decimal_quotients {
+    ($($width:literal)*) => {$(
+        impl<Enc: DecimalEncoding, M: Mode, const N: usize> Lanes<Float<Decimal<Enc>, $width, M>, N> {
+            lanewise! {
+                : remainder_quotient_with(other: Self) -> (Self, [u64; N]) = with_quotients;
+                : truncated_remainder_quotient_with(other: Self) -> (Self, [u64; N]) = with_quotients;
+            }
+        }
+    )*};
+}
+decimal_quotients!(32 64 128);
+
 /// # The double-doubles of QD alone
 impl<M: Mode, const N: usize> Lanes<Float<Qd, 128, M>, N> {
     lanewise! {
         sqr: sqr_with() -> Self = Self;
         inv: inv_with() -> Self = Self;
         npwr: npwr_with(exponents: [i32; N]) -> Self = Self;
+        nroot: nroot_with(degrees: [i32; N]) -> Self = Self;
     }
 }
 

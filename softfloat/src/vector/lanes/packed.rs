@@ -16,7 +16,7 @@ use crate::vector::lane::{
     Coder, Lane, Notes, Real, Step, carried, decode_quickly, has_steps, host_for, is_bare,
     is_bare_in, is_native,
 };
-use crate::vector::pass::{fill, repair};
+use crate::vector::pass::{GROUP, fill, repair};
 use crate::{AnyFloat, Behavior, Env, Flags, Float, Integer, Mode, Rounding, Standard, ToInt};
 
 /// The kinds of step, as constants. The first six are those of [`Arithmetic`].
@@ -72,9 +72,6 @@ fn on_unit<R: Real, T: Element, const BARE: bool>(
     )
 }
 
-/// The lanes that make a vectorised loop worth its while.
-const GROUP: usize = 8;
-
 impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     /// Whether the steps of the type can be taken in `f32`, or else in `f64`.
     const IN_SINGLE: bool = Self::LAYOUT.is_some() && has_steps::<f32>(&Self::BINARY_FORMAT);
@@ -96,12 +93,13 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         })
     }
 
-    #[inline(never)]
-    fn pass<const KIND: u8, const BARE: bool>(
+    /// Takes a step in `G` lanes.
+    #[inline(always)]
+    fn pass<const KIND: u8, const BARE: bool, const G: usize>(
         host: VectorHost,
         choice: MinMax,
-        operands: [&[Self]; 3],
-        out: &mut [Self],
+        [a, b, c]: [&[Self]; 3],
+        out: &mut [Self; G],
         env: &Env,
     ) -> Notes {
         host.run(
@@ -110,7 +108,6 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
             move |unit, out| {
                 let env = if BARE { const { &M::ENV } } else { env };
                 // An operand that the step does not read is a copy of one that it does.
-                let [a, b, c] = operands;
                 let step = step::<KIND>(choice, env);
                 let operands = match step {
                     Step::Arithmetic(Arithmetic::MulAdd) => [a, b, c],
@@ -125,9 +122,9 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
         )
     }
 
-    /// Takes a step in each of any number of lanes. With `BARE` the flags are void.
+    /// Takes a step in each of any number of lanes, `G` at a time. With `BARE` the flags are void.
     #[inline(never)]
-    fn packed<const KIND: u8, const BARE: bool>(
+    fn packed<const KIND: u8, const BARE: bool, const G: usize>(
         choice: MinMax,
         operands: [&[Self]; 3],
         out: &mut [Self],
@@ -136,22 +133,15 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
     ) -> Flags {
         let (mut notes, count) = (None, out.len());
         if const { Self::IN_SINGLE || Self::IN_DOUBLE }
-            && let Some(host) = host_for(&Self::BINARY_FORMAT, env, may_use_host && count > 2)
+            && let Some(host) = host_for(&Self::BINARY_FORMAT, env, may_use_host && count >= G)
         {
-            let (whole, rest) = out.split_at_mut(count - count % GROUP);
             let mut all = Notes::NONE;
-            if !whole.is_empty() {
-                all = Self::pass::<KIND, BARE>(host, choice, operands, whole, env);
-            }
-            if !rest.is_empty() {
-                // Copies of the last lane fill a group, and add no flag.
-                let [a, b, c]: [[Self; GROUP]; 3] = operands.map(|lanes| {
-                    core::array::from_fn(|index| lanes[(whole.len() + index).min(count - 1)])
-                });
-                let mut group = a;
-                all =
-                    all.join(Self::pass::<KIND, BARE>(host, choice, [&a, &b, &c], &mut group, env));
-                rest.copy_from_slice(&group[..rest.len()]);
+            for group in 0..count.div_ceil(G) {
+                // The last group may take some lanes again, which adds no flag.
+                let first = (group * G).min(count - G);
+                let out = out[first..].first_chunk_mut::<G>().expect("a whole group");
+                let operands = operands.map(|lanes| &lanes[first..]);
+                all = all.join(Self::pass::<KIND, BARE, G>(host, choice, operands, out, env));
             }
             if !all.has_exception() {
                 return all.flags();
@@ -172,24 +162,33 @@ impl<S: Standard<W>, const W: usize, M: Mode> Float<S, W, M> {
 
 impl<S: Standard<W>, const W: usize, M: Mode, const N: usize> Lanes<Float<S, W, M>, N> {
     #[inline(always)]
-    fn step_with<const KIND: u8, B: Behavior>(
+    fn packed<const KIND: u8, const BARE: bool>(
         choice: MinMax,
         [a, b, c]: [&Self; 3],
-        behavior: B,
+        may_use_host: bool,
+        env: &Env,
     ) -> (Self, Flags) {
-        let (mut out, env) = (*a, behavior.resolve::<M>());
-        let flags = Float::packed::<KIND, false>(
-            choice,
-            [&a.0, &b.0, &c.0],
-            &mut out.0,
-            B::MAY_USE_HOST,
-            env.borrow(),
-        );
+        let (mut out, operands) = (*a, [&a.0[..], &b.0, &c.0]);
+        let flags = if const { N < GROUP } {
+            Float::packed::<KIND, BARE, 4>(choice, operands, &mut out.0, may_use_host, env)
+        } else {
+            Float::packed::<KIND, BARE, GROUP>(choice, operands, &mut out.0, may_use_host, env)
+        };
         (out, flags)
     }
 
     #[inline(always)]
-    fn step<const KIND: u8>(choice: MinMax, operands @ [a, b, c]: [&Self; 3]) -> Self {
+    fn step_with<const KIND: u8, B: Behavior>(
+        choice: MinMax,
+        operands: [&Self; 3],
+        behavior: B,
+    ) -> (Self, Flags) {
+        let env = behavior.resolve::<M>();
+        Self::packed::<KIND, false>(choice, operands, B::MAY_USE_HOST, env.borrow())
+    }
+
+    #[inline(always)]
+    fn step<const KIND: u8>(choice: MinMax, operands @ [a, b, _]: [&Self; 3]) -> Self {
         if const { !Float::<S, W, M>::IS_BARE } {
             return Self::step_with::<KIND, M>(choice, operands, M::default()).0;
         }
@@ -209,15 +208,7 @@ impl<S: Standard<W>, const W: usize, M: Mode, const N: usize> Lanes<Float<S, W, 
             }
             crate::word::rare();
         }
-        let mut out = *a;
-        Float::packed::<KIND, true>(
-            choice,
-            [&a.0, &b.0, &c.0],
-            &mut out.0,
-            true,
-            const { &M::ENV },
-        );
-        out
+        Self::packed::<KIND, true>(choice, operands, true, const { &M::ENV }).0
     }
 }
 

@@ -9,6 +9,11 @@ use crate::model::{self, Difficulty, Refusal};
 use crate::{Item, Reply};
 pub(crate) use generate::operands;
 
+/// The examples of the manual's page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../../book/src/vectors.md")]
+struct Manual;
+
 /// Tells whether a call is a kernel.
 pub fn covers(call: &Call) -> bool {
     call.operation().clause.starts_with("19:")

@@ -20,19 +20,22 @@ pub struct Operands {
 }
 
 impl Operands {
-    /// The edges are short values, whose products are exact. One in 16 is a zero, and one in 4,096
-    /// is subnormal, infinite or a NaN: any more would leave no sum that is a number.
+    /// The edges are short values, whose products and sums are exact, and one in 16 is a zero. In
+    /// every fourth stretch of 16,384, one in 4,096 is subnormal, infinite or a NaN. Any more would
+    /// leave no sum that is a number.
     pub fn new(mix: Mix) -> Self {
         let mut rng = Rng::with_seed(19);
-        let mut value = || match mix {
+        let mut value = |index: usize| match mix {
             Mix::Normal => (rng.f32() - 0.5) * 2_f32.powi(rng.i32(-2..4)),
             Mix::Edges => match rng.usize(..16_384) {
-                odd @ ..4 => [1e-40, -1e-44, f32::INFINITY, f32::NAN][odd],
-                4..1024 => 0.0,
+                odd @ ..4 if index / 16_384 % 4 == 3 => {
+                    [1e-40, -1e-44, f32::INFINITY, f32::NAN][odd]
+                }
+                ..1024 => 0.0,
                 _ => f32::from(rng.i8(..)) / 32.0,
             },
         };
-        let [x, y] = [(); 2].map(|()| (0..MOST).map(|_| value()).collect());
+        let [x, y] = [(); 2].map(|()| (0..MOST).map(&mut value).collect());
         Self { mix, x, y }
     }
 }
