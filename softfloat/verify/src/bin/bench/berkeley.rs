@@ -18,6 +18,7 @@ const DIRECTIONS: [(&str, Rounding); 2] =
     [("nearest", Rounding::TiesToEven), ("up", Rounding::TowardPositive)];
 
 /// Sets the direction of the peer, and returns a behaviour that the compiler cannot see through.
+/// Each call reads it from memory, as the peer reads its own.
 fn direct(rounding: Rounding) -> Env {
     let mode = if rounding == Rounding::TiesToEven {
         softfloat_round_near_even
@@ -55,44 +56,44 @@ macro_rules! format_cells {
                 let theirs = &map(operands, convert);
                 let peer = peer!(theirs, [a, $($operand,)* ..] => $peer(a $(, $operand)*));
                 let label = format!("{name} {}", stringify!($work));
-                let engine = EngineOnly(direct(Rounding::TiesToEven));
-                let typed = |&[a, $($operand,)* ..]: &[$soft; 3]| a.$method($($operand,)* engine);
+                let engine = EngineOnly(&direct(Rounding::TiesToEven));
+                let typed = move |&[a, $($operand,)* ..]: &[$soft; 3]| a.$method($($operand,)* engine);
                 table.time(ENGINE, mix, &label, &mut over(operands, typed), peer);
                 let chosen = |&[a, $($operand,)* ..]: &[$soft; 3]| {
                     format.$method(a.to_bits(), $($operand.to_bits(),)* engine)
                 };
                 table.time(RUN_TIME, mix, &label, &mut over(operands, chosen), peer);
                 for (word, rounding) in DIRECTIONS.into_iter().filter(|_| format.width() <= 64) {
-                    let (label, env) = (format!("{label} {word}"), direct(rounding));
-                    let typed = |&[a, $($operand,)* ..]: &[$soft; 3]| a.$method($($operand,)* env);
+                    let (label, env) = (format!("{label} {word}"), &direct(rounding));
+                    let typed = move |&[a, $($operand,)* ..]: &[$soft; 3]| a.$method($($operand,)* env);
                     table.time(HOST, mix, &label, &mut over(operands, typed), peer);
                 }
             })*
 
-            let (env, mode) = (direct(Rounding::TiesToEven), black_box(softfloat_round_near_even));
+            let (env, mode) = (&direct(Rounding::TiesToEven), black_box(softfloat_round_near_even));
             let (theirs, long) = (&map(all, convert), &integers(mix));
             let short = &map(long, |&integer| (integer >> 32 ^ integer) as i32);
             let mut cell = |work: &str, ours: Pass<'_>, peer: Pass<'_>| {
                 table.time(OTHER, mix, &format!("{name} {work}"), ours, peer);
             };
-            let ours = &mut over(all, |&[a, b, _]| a.remainder_with(b, env));
+            let ours = &mut over(all, move |&[a, b, _]| a.remainder_with(b, env));
             cell("remainder", ours, peer!(theirs, [a, b, _] => $rem(a, b)));
-            let ours = &mut over(all, |[a, ..]| a.round_to_integral_with(env));
+            let ours = &mut over(all, move |[a, ..]| a.round_to_integral_with(env));
             cell("integral", ours, peer!(theirs, [a, ..] => $round(a, mode, true)));
-            let ours = &mut over(all, |&[a, b, _]| a.less_signaling_with(b, env));
+            let ours = &mut over(all, move |&[a, b, _]| a.less_signaling_with(b, env));
             cell("less", ours, peer!(theirs, [a, b, _] => $lt(a, b)));
-            let ours = &mut over(all, |&[a, b, _]| a.equal_quiet_with(b, env));
+            let ours = &mut over(all, move |&[a, b, _]| a.equal_quiet_with(b, env));
             cell("equal", ours, peer!(theirs, [a, b, _] => $eq(a, b)));
-            let ours = &mut over(all, |[a, ..]| a.to_int_with::<i32>(env));
+            let ours = &mut over(all, move |[a, ..]| a.to_int_with::<i32>(env));
             cell("to_i32", ours, peer!(theirs, [a, ..] => $to_i32(a, mode, true)));
-            let ours = &mut over(all, |[a, ..]| a.to_int_with::<i64>(env));
+            let ours = &mut over(all, move |[a, ..]| a.to_int_with::<i64>(env));
             cell("to_i64", ours, peer!(theirs, [a, ..] => $to_i64(a, mode, true)));
-            let ours = &mut over(short, |&integer| $soft::from_int_with(integer, env));
+            let ours = &mut over(short, move |&integer| $soft::from_int_with(integer, env));
             cell("from_i32", ours, peer!(short, integer => $from_i32(integer)));
-            let ours = &mut over(long, |&integer| $soft::from_int_with(integer, env));
+            let ours = &mut over(long, move |&integer| $soft::from_int_with(integer, env));
             cell("from_i64", ours, peer!(long, integer => $from_i64(integer)));
             $(
-                let ours = &mut over(all, |[a, ..]| a.convert_with::<$target>(env));
+                let ours = &mut over(all, move |[a, ..]| a.convert_with::<$target>(env));
                 let work = format!("to_{}", stringify!($target).to_lowercase());
                 cell(&work, ours, peer!(theirs, [a, ..] => $convert(a)));
             )*

@@ -52,7 +52,7 @@ fn in_range<S: BinaryStandard<W>, const W: usize, T>(
 }
 
 fn arithmetic<S: BinaryStandard<W>, const W: usize>(table: &mut Table, mix: Mix, _: Float<S, W>) {
-    let (all, env) = (triples::<S, W>(mix), black_box(Env::IEEE));
+    let (all, env) = (triples::<S, W>(mix), black_box(&Env::IEEE));
     let theirs = LazyCell::new(|| map(&all, |&[a, b, c]| [a, b, c, a.abs()].map(to_mpfr)));
     let positive = map(&all, |[a, ..]| a.abs());
     let mut cell =
