@@ -94,6 +94,16 @@ pub enum DenormalInput {
     WhenFlushed,
 }
 
+impl DenormalInput {
+    /// Returns the flag for a subnormal that is read at its value, in a valid operation.
+    #[inline]
+    pub(crate) fn when_read(self) -> Flags {
+        // A load leaves the arithmetic units to the operation.
+        static FLAGS: [Flags; 3] = [Flags::DENORMAL_INPUT, Flags::DENORMAL_INPUT, Flags::NONE];
+        FLAGS[self as usize]
+    }
+}
+
 /// The integer that an invalid conversion gives. The least value of an unsigned type is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum InvalidInteger {

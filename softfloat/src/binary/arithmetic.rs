@@ -1,8 +1,11 @@
 //! Addition, multiplication, division and fused multiply-add (§14.1).
 
+use core::hint::cold_path;
+
 use super::Number::{Finite, Infinite, Zero};
+use super::fused::Scaled;
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
-use crate::word::{Divisor, LONGEST_STEP, Uint, Widest, Word, rare};
+use crate::word::{Divisor, LONGEST_STEP, Uint, Word};
 use crate::{Env, Flags, InvalidProduct, Rounding};
 
 /// The operations that a floating-point unit has too. Each reads as many of three operands as it
@@ -24,7 +27,8 @@ impl Arithmetic {
 
 impl<U: Uint> Unpacked<U> {
     /// Adds a value of no larger magnitude, unless the sum is zero. Both have at most `length`
-    /// significant bits, which is at least 4 fewer than the word has.
+    /// significant bits, which is at least 4 fewer than the word has. `other` need not be
+    /// normalized, and may be zero.
     #[inline(always)]
     fn plus_smaller(self, other: Self, length: u32) -> Option<Self> {
         // The sum is formed one place down, to leave room for a carry. Bits are lost only at a
@@ -41,7 +45,7 @@ impl<U: Uint> Unpacked<U> {
         let total = (self.significand >> 1)
             .wrapping_add(aligned.negate_if(self.negative != other.negative));
         if total.top::<u64>() == 0 && total.is_zero() {
-            rare();
+            cold_path();
             return None;
         }
         Some(Self::normalize(self.negative, total, self.exponent + 2 - U::BITS as i32))
@@ -91,8 +95,8 @@ impl<W: Word> Unpacked<W> {
     fn over(self, other: Self, precision: u32) -> Self {
         // Halving a dividend that is not the smaller puts the quotient in [1/2, 1).
         let smaller = self.significand.is_below(other.significand);
-        let (dividend, divisor) =
-            (W::select(smaller, self.significand, self.significand >> 1), other.significand);
+        let (whole, divisor) = (self.significand, other.significand);
+        let dividend = W::blend(smaller, whole, whole >> 1);
         let significand = if precision <= 30 {
             let (dividend, divisor) = (dividend.top::<u64>(), divisor.top::<u64>() >> 32 | 1 << 31);
             let quotient = crate::host::divide(dividend.into(), divisor);
@@ -136,52 +140,9 @@ impl<W: Word> Unpacked<W> {
             return self.times(factor, precision).plus(addend, 2 * precision);
         }
         if W::LIMBS > 3 {
-            return self.times_plus_in_place(factor, addend);
+            return Scaled::from(self).times_plus(factor.into(), addend.into());
         }
         Some(self.times_exactly(factor).plus(addend.resize(), 2 * precision)?.resize())
-    }
-
-    /// As [`times_plus`](Self::times_plus), for long words. The product stays where it is in
-    /// memory, and only the addend is shifted.
-    #[inline(never)]
-    fn times_plus_in_place(self, factor: Self, addend: Self) -> Option<Self> {
-        // There is room for the addend, and a limb between them, on each side of the product. An
-        // addend that is further out than that rounds the same.
-        let (length, mut limbs) = (W::LIMBS, [0; 4 * Widest::LIMBS + 3]);
-        let product = self.significand.full_product(factor.significand).to_limbs();
-        limbs[length + 1..3 * length + 1].copy_from_slice(product.as_ref());
-        let scale = self.exponent + factor.exponent + 2 - 3 * W::BITS as i32 - 64;
-        let wanted = addend.exponent + 1 - W::BITS as i32 - scale;
-        let position = wanted.clamp(0, 3 * W::BITS as i32 + 128);
-        let (start, negative) = (position as usize / 64, self.negative != factor.negative);
-        let (end, subtract) =
-            ((start + length + 1).max(3 * length + 2), negative != addend.negative);
-
-        let term =
-            (addend.significand.resize::<W::Extended>() << (position as u32 % 64)).to_limbs();
-        let (mask, mut carry) = (u64::from(subtract).wrapping_neg(), subtract);
-        let (within, above) = limbs[start..end].split_at_mut(length + 1);
-        for (limb, part) in within.iter_mut().zip(term.as_ref()) {
-            (*limb, carry) = limb.carrying_add(part ^ mask, carry);
-        }
-        for limb in above {
-            if carry == subtract {
-                break;
-            }
-            (*limb, carry) = limb.carrying_add(mask, carry);
-        }
-        let (reversed, mut borrow) = (carry != subtract, false);
-        if reversed {
-            for limb in &mut limbs[..end] {
-                (*limb, borrow) = 0_u64.borrowing_sub(*limb, borrow);
-            }
-        }
-        Self::from_limbs(
-            negative != reversed,
-            &limbs[..end],
-            (scale + (wanted - position).max(0)).into(),
-            false,
-        )
     }
 }
 
@@ -255,17 +216,34 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         }
     }
 
+    /// Encodes a sum, which is `None` if its terms cancel, with the flag of plain operands.
+    #[inline(always)]
+    fn deliver_sum<const N: usize>(
+        self,
+        sum: Option<Unpacked<W>>,
+        operands: [W; N],
+        env: &Env,
+    ) -> Outcome<L> {
+        let (bits, flags) = self.deliver(Number::from_sum(sum, env), env);
+        (bits, flags | self.input_flag(operands, env))
+    }
+
     #[inline(always)]
     pub fn add(self, left: W, right: W, subtract: bool, env: &Env) -> Outcome<L> {
-        if !(self.is_ordinary(left) && self.is_ordinary(right)) {
+        let (left, right) = (left.in_registers(), right.in_registers());
+        let (swap, term) =
+            (self.magnitude(left).is_below(self.magnitude(right)), right ^ self.sign(subtract));
+        let (large, small) = (W::blend(swap, term, left), W::blend(swap, left, term));
+        // The smaller term need only be plain, so that adding a zero or a subnormal takes no
+        // branch. Without -0, negation may have exchanged the zero and the NaN.
+        let is_plain = self.is_canonical(small)
+            && (self.format().has_negative_zero() || !self.magnitude(small).is_zero());
+        if !(self.is_ordinary(large) && is_plain) || self.is_flushed(small, env) {
             return from_call(self.add_any(left, right, subtract, env));
         }
-        let right = right ^ self.sign(subtract);
-        let swap = self.magnitude(left).is_below(self.magnitude(right));
-        let (large, small) = (W::select(swap, right, left), W::select(swap, left, right));
         let sum =
-            self.unpack_normal(large).plus_smaller(self.unpack_normal(small), self.precision());
-        self.deliver(Number::from_sum(sum, env), env)
+            self.unpack_normal(large).plus_smaller(self.unpack_plain(small), self.precision());
+        self.deliver_sum(sum, [small], env)
     }
 
     #[cold]
@@ -319,6 +297,12 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn mul_add(self, a: W, b: W, c: W, env: &Env) -> Outcome<L> {
+        if W::LIMBS > 3 {
+            return match self.all_scaled([a, b, c], env) {
+                Some([x, y, z]) => self.deliver_sum(x.times_plus(y, z), [a, b, c], env),
+                None => from_call(self.mul_add_any(a, b, c, env)),
+            };
+        }
         if !(self.is_ordinary(a) && self.is_ordinary(b) && self.is_ordinary(c)) {
             return from_call(self.mul_add_any(a, b, c, env));
         }

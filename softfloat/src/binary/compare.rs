@@ -111,9 +111,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         if infinity.is_below(left_size) || infinity.is_below(right_size) || env.denormals_are_zero {
             return None;
         }
-        let subnormal =
-            |size: W| size.wrapping_sub(W::from_u64(1)).is_below(W::ones(self.precision() - 1));
-        let flags = env.denormal_flag(false).when(subnormal(left_size) | subnormal(right_size));
+        let flags = self.input_flag([left, right], env);
         let key = |bits: W, size: W| size.negate_if(self.sign_bit(bits)) ^ W::bit(W::BITS - 1);
         Some(match ordered {
             true => (key(left, left_size), key(right, right_size), flags),

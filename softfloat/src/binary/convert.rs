@@ -1,5 +1,6 @@
 //! Conversion between formats, and from exact values (§14.6).
 
+use super::round::Rounded;
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::{Uint, Word};
 use crate::{Env, Flags};
@@ -12,8 +13,11 @@ impl<W: Word> Unpacked<W> {
             return sticky.then(|| Self::extreme(negative, false));
         };
         let (dropped, kept) = limbs[..=top].split_at(top.saturating_sub(W::LIMBS));
-        let mut value =
-            Unpacked::normalize(negative, W::Extended::from_slice(kept), 0).resize::<W>();
+        let leading = match kept.len() > W::LIMBS {
+            true => W::Extended::from_fn(|index| kept[index]),
+            false => W::Extended::from_slice(kept),
+        };
+        let mut value = Unpacked::normalize(negative, leading, 0).resize::<W>();
         let lost = dropped.iter().rev().any(|&limb| limb != 0);
         value.significand = value.significand | W::from_bool(sticky || lost);
         Some(value.scaled(scale.saturating_add(64 * dropped.len() as i64)))
@@ -31,10 +35,52 @@ impl<W: Word> Number<W> {
 impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     #[inline(always)]
     pub fn convert<T: Layout>(self, bits: W, target: Engine<T>, env: &Env) -> Outcome<T> {
-        if !self.is_ordinary(bits) {
-            return from_call(self.convert_any(bits, target, env));
+        match self.convert_ordinary(bits, target, env) {
+            Some(outcome) => outcome,
+            None => from_call(self.convert_any(bits, target, env)),
         }
-        target.round(self.unpack_normal(bits).resize(), env)
+    }
+
+    /// Converts an encoding, if it is ordinary.
+    #[inline(always)]
+    pub fn convert_ordinary<T: Layout>(
+        self,
+        bits: W,
+        target: Engine<T>,
+        env: &Env,
+    ) -> Option<Outcome<T>> {
+        let (from, to) = (self.format(), target.format());
+        let shortens = (L::IS_FIXED && T::IS_FIXED && !target.is_minute())
+            && (!from.stores_integer_bit() && !to.stores_integer_bit())
+            && (to.precision < from.precision && from.emin <= to.emin && to.emax <= from.emax);
+        if !shortens {
+            return self.is_ordinary(bits).then(
+                #[inline(always)]
+                || target.round(self.unpack_normal(bits).resize(), env),
+            );
+        }
+        // With the target's bias, the magnitude is the target's encoding with more bits after it.
+        let binades = |count: i32| W::from_u64(count as u64).field_at(from.precision - 1);
+        let above_least = self.magnitude(bits).wrapping_sub(binades(to.emin + from.bias()));
+        if env.precision.is_some() || !above_least.is_below(binades(to.emax - to.emin)) {
+            return self.is_ordinary(bits).then(
+                #[inline(always)]
+                || {
+                    let value = self.unpack_normal(bits).resize();
+                    from_call(target.round_at_edge(
+                        value.negative,
+                        value.exponent,
+                        value.significand,
+                        env,
+                    ))
+                },
+            );
+        }
+        let (cut, negative) = (from.precision - to.precision, self.sign_bit(bits));
+        let kept = (above_least.wrapping_add(binades(1)) >> cut).resize();
+        let rest = (bits << (W::BITS - cut)).top_sticky();
+        let Rounded { units, flags } = Rounded::new(negative, kept, rest, env.rounding);
+        Some((target.pack(negative, units), flags))
     }
 
     #[cold]

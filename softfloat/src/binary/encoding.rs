@@ -51,6 +51,27 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         (self.exponent_field(bits).wrapping_sub(1) < self.full_field() - 1) & supported
     }
 
+    /// Tells whether an encoding is *plain*: ordinary, or a canonical subnormal or zero. Where
+    /// taking those along costs less than a branch on them, this is the test of the common path.
+    #[inline]
+    pub fn is_plain(self, bits: W) -> bool {
+        self.exponent_field(bits) != self.full_field()
+            && self.is_canonical(bits)
+            && (self.format().has_negative_zero() || bits != self.sign(true))
+    }
+
+    /// Tells whether a plain encoding is subnormal.
+    #[inline]
+    pub fn is_subnormal(self, bits: W) -> bool {
+        let magnitude = self.magnitude(bits);
+        if self.format().stores_integer_bit() {
+            return !bits.has_bit(self.precision() - 1) & !self.fraction(bits).is_zero();
+        } else if W::LIMBS > 2 {
+            return (self.exponent_field(bits) == 0) & !magnitude.is_zero();
+        }
+        magnitude.wrapping_sub(W::from_u64(1)).is_below(W::ones(self.precision() - 1))
+    }
+
     #[inline]
     pub fn classify(self, bits: W) -> Class {
         let format = self.format();
@@ -107,6 +128,18 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
             negative: self.sign_bit(bits),
             exponent: self.exponent_field(bits) as i32 - self.format().bias(),
             significand: bits << (W::BITS - self.precision()) | W::bit(W::BITS - 1),
+        }
+    }
+
+    /// Unpacks a plain encoding with no shift to normalize it, so the top bit may be clear.
+    #[inline]
+    pub fn unpack_plain(self, bits: W) -> Unpacked<W> {
+        let field = self.exponent_field(bits);
+        Unpacked {
+            negative: self.sign_bit(bits),
+            exponent: field.max(1) as i32 - self.format().bias(),
+            significand: bits << (W::BITS - self.precision())
+                | W::from_bool(field != 0).field_at(W::BITS - 1),
         }
     }
 
@@ -167,7 +200,9 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         }
         let field = W::from_u64(((exponent + self.format().bias()) as u32).into())
             .field_at(self.precision());
-        field.wrapping_add(significand) | W::bit(self.precision() - 1) | self.sign(negative)
+        let sign =
+            W::from_u64(crate::host::opaque(negative.into())).field_at(self.format().width - 1);
+        field.wrapping_add(significand) | W::bit(self.precision() - 1) | sign
     }
 
     #[inline]

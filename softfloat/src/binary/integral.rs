@@ -1,35 +1,70 @@
 //! Rounding to an integral value (§14.5), and conversion to and from integers (§14.6).
 
+use core::hint::select_unpredictable;
+
 use super::round::Rounded;
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
-use crate::word::Uint;
+use crate::word::{Uint, mask};
 use crate::{Env, Flags, IntegerFormat, ToInt};
+
+impl<W: Uint> Unpacked<W> {
+    /// Converts to two's complement in the low bits of an `I`.
+    #[inline(always)]
+    pub fn to_int<I: Uint>(self, integer: IntegerFormat, env: &Env) -> (ToInt<I>, Flags) {
+        let (negative, places) = (self.negative, self.exponent + 1);
+        let out_of_range = (ToInt::OutOfRange { negative }, Flags::INVALID);
+        if places > integer.width as i32 {
+            return out_of_range;
+        }
+        let (magnitude, flags) = if places < W::BITS as i32 {
+            let Rounded { units, flags } = self.round_to_any(places, env.rounding);
+            if W::BITS > I::BITS && units.has_bit(I::BITS) {
+                return out_of_range;
+            }
+            (units.resize(), flags)
+        } else {
+            (self.significand.resize::<I>() << (places as u32 - W::BITS), Flags::NONE)
+        };
+        if integer.limit::<I>(negative).is_below(magnitude) {
+            return out_of_range;
+        }
+        (ToInt::Value(magnitude.negate_if(negative)), flags)
+    }
+}
 
 impl<L: Layout<Word = W>, W: Uint> Engine<L> {
     #[inline(always)]
     pub fn round_to_integral(self, bits: W, env: &Env) -> Outcome<L> {
-        let (format, value) = (self.format(), self.unpack_normal(bits));
+        let (format, last) = (self.format(), self.precision() - 1);
         // Where the whole top binade is integral, no result can overflow.
-        if !self.is_ordinary(bits) || format.emax < format.precision as i32 {
+        let is_wide = format.emax >= format.precision as i32 && format.emin < -1;
+        // In one limb, zeros and subnormals cost less to take along than to branch on.
+        let is_common = match W::LIMBS {
+            1 => self.is_plain(bits) && !self.is_flushed(bits, env),
+            _ => self.is_ordinary(bits),
+        };
+        if !(is_wide && is_common) {
             return from_call(self.round_to_integral_any(bits, env));
         }
-        // The bits of `mask` are cut off, and a carry out of them may reach the exponent field.
-        let (last, small) = (format.precision - 1, value.exponent < 0);
-        let places = (value.exponent as u32).min(last);
-        let (mask, from_unit) = (W::ones(last) >> places, value.significand << places);
-        // Below 1 the unit is 1, whose half is the leading bit or lies above it.
-        let below_one = u64::select(value.exponent == -1, value.significand.top_sticky(), 1);
-        let rest = u64::select(small, below_one, (from_unit << 1).top_sticky());
-        let up =
-            env.rounding.rounds_up(value.negative, from_unit.has_bit(W::BITS - 1) & !small, rest);
-        let integer_bit = W::from_bool(format.stores_integer_bit()).field_at(last);
-        let large = (bits | mask).wrapping_add(W::from_bool(up)) & !mask | integer_bit;
-        let zero_or_one = W::select(
-            up,
-            self.pack_normal(value.negative, 0, W::bit(last)),
-            self.zero(value.negative),
-        );
-        (W::select(small, zero_or_one, large), Flags::rounded(rest != 0, up))
+        // A subnormal rounds as any other value below 1/2 does, so it may have an integer bit.
+        let Unpacked { negative, exponent, .. } = self.unpack_normal(bits);
+        let integer_bit = W::from_bool(W::LIMBS > 1 || !self.magnitude(bits).is_zero());
+        let places = select_unpredictable(exponent < -2, -2, exponent);
+        let cut = select_unpredictable(places < last as i32, last as i32 - places, 0) as u32;
+        let from_unit = (self.fraction(bits) | integer_bit.field_at(last)) << (W::BITS - 1 - cut);
+        let rest = (from_unit << 1).top_sticky::<u64>();
+        let up = env.rounding.rounds_up(negative, from_unit.has_bit(W::BITS - 1), rest);
+
+        // Adding a unit may carry into the exponent field. Below 1, only the sign is kept.
+        let (unit, one) = (W::bit(cut), self.pack_normal(false, 0, W::bit(last)));
+        let kept = W::select(exponent < 0, self.sign(true), unit.negate_if(true));
+        let unit = W::select(exponent < 0, one, unit);
+        let gain = mask(up);
+        let stored_bit = W::from_bool(format.stores_integer_bit()).field_at(last);
+        let rounded = (bits & kept).wrapping_add(unit & W::from_fn(|_| gain)) | stored_bit & kept;
+        let input_flag = if W::LIMBS == 1 { self.input_flag([bits], env) } else { Flags::NONE };
+        let is_zero = !format.has_negative_zero() && self.magnitude(rounded).is_zero();
+        (W::select(is_zero, W::ZERO, rounded), Flags::rounded(rest != 0, up) | input_flag)
     }
 
     #[cold]
@@ -57,7 +92,11 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         if !self.is_ordinary(bits) {
             return self.to_int_any(bits, integer, env);
         }
-        Self::finite_to_int(self.unpack_normal(bits), integer, env)
+        let value = self.unpack_normal(bits);
+        if W::LIMBS > 1 && L::IS_FIXED && integer.width < 62 {
+            return value.resize::<u64>().to_int(integer, env);
+        }
+        value.to_int(integer, env)
     }
 
     #[cold]
@@ -67,7 +106,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         let (outcome, flags) = match self.read(bits, &mut seen, env) {
             _ if !seen.is_clean() => (ToInt::Nan, Flags::INVALID),
             Number::Zero(_) => (ToInt::Value(I::ZERO), Flags::NONE),
-            Number::Finite(value) => Self::finite_to_int(value, integer, env),
+            Number::Finite(value) => value.to_int(integer, env),
             Number::Infinite(negative) => (ToInt::OutOfRange { negative }, Flags::INVALID),
         };
         (outcome, seen.flags(flags, env))
@@ -79,24 +118,7 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         integer: IntegerFormat,
         env: &Env,
     ) -> (ToInt<I>, Flags) {
-        let (negative, places) = (value.negative, value.exponent + 1);
-        let out_of_range = (ToInt::OutOfRange { negative }, Flags::INVALID);
-        if places > integer.width as i32 {
-            return out_of_range;
-        }
-        let (magnitude, flags) = if places < W::BITS as i32 {
-            let Rounded { units, flags } = value.round_to_any(places, env.rounding);
-            if W::BITS > I::BITS && units.has_bit(I::BITS) {
-                return out_of_range;
-            }
-            (units.resize(), flags)
-        } else {
-            (value.significand.resize::<I>() << (places as u32 - W::BITS), Flags::NONE)
-        };
-        if integer.limit::<I>(negative).is_below(magnitude) {
-            return out_of_range;
-        }
-        (ToInt::Value(magnitude.negate_if(negative)), flags)
+        value.to_int(integer, env)
     }
 
     /// Converts from the low bits of an `I`.

@@ -9,6 +9,7 @@ mod augmented;
 mod compare;
 mod convert;
 mod encoding;
+mod fused;
 mod integral;
 mod neighbours;
 mod operands;
@@ -93,7 +94,7 @@ pub struct Unpacked<U> {
     pub negative: bool,
     /// The exponent of the top bit of the significand.
     pub exponent: i32,
-    /// Has its top bit set.
+    /// Has its top bit set, except from [`Engine::unpack_plain`].
     pub significand: U,
 }
 

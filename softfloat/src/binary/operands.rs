@@ -1,7 +1,9 @@
 //! Reading operands of any class: NaNs, unsupported encodings and subnormals (§13).
 
+use core::hint::select_unpredictable;
+
 use super::{Engine, Layout, Outcome, Unpacked};
-use crate::word::Uint;
+use crate::word::{Uint, mask};
 use crate::{Class, Env, Flags, NanPropagation};
 
 /// An operand that is not a NaN. A zero and an infinity hold their sign.
@@ -136,6 +138,23 @@ impl<W: Uint> Screening<W> {
 }
 
 impl<L: Layout<Word = W>, W: Uint> Engine<L> {
+    /// Tells whether `env` reads an operand as a zero for its exponent field.
+    #[inline]
+    pub fn is_flushed(self, bits: W, env: &Env) -> bool {
+        self.exponent_field(bits) < env.denormals_are_zero.into()
+    }
+
+    /// Returns the flag that plain operands raise in a valid operation, if none is flushed.
+    #[inline]
+    pub fn input_flag<const N: usize>(self, operands: [W; N], env: &Env) -> Flags {
+        let subnormal = operands.iter().fold(false, |any, &bits| any | self.is_subnormal(bits));
+        let flag = env.denormal_input.when_read();
+        match W::LIMBS {
+            1 => select_unpredictable(subnormal, flag, Flags::NONE),
+            _ => flag & Flags::from_bits(mask(subnormal) as u8),
+        }
+    }
+
     /// Reads the next operand. One that is not a number is noted, and reads as a zero.
     #[inline]
     pub fn read(self, bits: W, seen: &mut Screening<W>, env: &Env) -> Number<W> {

@@ -6,7 +6,6 @@ use core::fmt;
 use super::{Arithmetic, Engine, Layout, MinMax, Number, Screening};
 use crate::datum::Datum;
 use crate::engine::{Flagged, Scalar};
-use crate::text::Style;
 use crate::word::{Uint, Word};
 use crate::{
     Class, Decoded, Env, Flags, HostPath, IntegerFormat, Notation, ParseError, PrintError,
@@ -27,6 +26,9 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
     type Word = W;
 
     inherent! {
+        arithmetic_anywhere(
+            operation: Arithmetic, operands: [W; 3], may_use_host: bool, env: &Env
+        ) -> (W, Flags);
         compare(left: W, right: W, signaling: bool, env: &Env) -> (Option<Ordering>, Flags);
         test(left: W, right: W, signaling: bool, accepts: [bool; 2], env: &Env) -> (bool, Flags);
         total_cmp(left: W, right: W, magnitude: bool, twins: TotalOrder) -> Ordering;
@@ -43,21 +45,13 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
         with_sign(bits: W, negative: bool) -> W;
         negate(bits: W) -> W;
         parse(text: &str, env: &Env) -> Result<(W, Flags), ParseError>;
+        write(
+            bits: W, notation: Notation, rounding: Rounding, out: &mut dyn fmt::Write
+        ) -> Result<Flags, PrintError>;
         display(
             bits: W, notation: Notation, rounding: Rounding, marker: &str,
             formatter: &mut fmt::Formatter<'_>
         ) -> fmt::Result;
-    }
-
-    #[inline(always)]
-    fn arithmetic_anywhere(
-        self,
-        operation: Arithmetic,
-        operands: [W; 3],
-        may_use_host: bool,
-        env: &Env,
-    ) -> (W, Flags) {
-        self.arithmetic_anywhere(operation, operands, may_use_host, env)
     }
 
     #[inline(always)]
@@ -145,17 +139,5 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
     #[inline]
     fn decode<const N: usize>(self, bits: W) -> Decoded<N> {
         self.decode(bits)
-    }
-
-    #[inline]
-    fn write(
-        self,
-        bits: W,
-        notation: Notation,
-        rounding: Rounding,
-        out: &mut dyn fmt::Write,
-    ) -> Result<Flags, PrintError> {
-        let prefix = self.sign_text(bits, "");
-        self.print(bits, Style { notation, rounding, prefix, marker: "e" }, out)
     }
 }

@@ -23,7 +23,7 @@ impl Method {
 }
 
 #[inline(always)]
-pub(super) fn for_flags() -> Option<Method> {
+pub(super) fn for_flags<T: Native>(_: Arithmetic) -> Option<Method> {
     Some(Method)
 }
 

@@ -7,6 +7,7 @@
 
 mod chain;
 mod checked;
+mod narrow;
 #[cfg(test)]
 mod tests;
 #[cfg_attr(target_arch = "x86_64", path = "x86_64/mod.rs")]
@@ -19,8 +20,9 @@ pub(crate) use unit::{
     add_product, divide, is_in_default_state, leading_zeros, pin_f32, pin_f64, sqrt_f32, sqrt_f64,
 };
 
-use core::ops::Neg;
+use core::ops::{Neg, Range};
 
+use self::narrow::{is_narrow, narrow};
 use crate::binary::{Arithmetic, Engine, Layout, Outcome};
 use crate::word::{Uint, Word};
 use crate::{BinaryFormat, Env, F32, F64, F80, Flags, HostFloat, HostPath, Rounding};
@@ -33,6 +35,28 @@ pub(crate) fn pin_i64(mut value: i64) -> i64 {
         core::arch::asm!("/* {} */", inout(reg) value, options(nomem, nostack, preserves_flags))
     };
     value
+}
+
+/// Returns its argument, of which the compiler then knows nothing. That keeps it from rewriting a
+/// select into a branch, or into a slower instruction.
+#[inline(always)]
+pub(crate) fn opaque(mut value: u64) -> u64 {
+    // SAFETY: the block is empty.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
+}
+
+/// Returns a range of the bytes as text, if all are ASCII. For an array that is a few instructions,
+/// where a check of UTF-8 is a call.
+#[inline(always)]
+pub(crate) fn ascii(bytes: &[u8], range: Range<usize>) -> Option<&str> {
+    // SAFETY: any part of ASCII is UTF-8.
+    bytes
+        .get(range)
+        .filter(|_| bytes.is_ascii())
+        .map(|part| unsafe { str::from_utf8_unchecked(part) })
 }
 
 /// A format that the unit has itself.
@@ -89,16 +113,6 @@ struct Measured {
     inexact: bool,
     /// The magnitude is larger than the exact one.
     above: bool,
-}
-
-/// Tells whether binary64 holds the products of a format with room to spare. The shortest formats
-/// are as quick in the engine.
-#[inline(always)]
-fn is_narrow(format: &BinaryFormat) -> bool {
-    format.width >= 16
-        && format.precision <= 24
-        && format.exponent_bits <= 8
-        && !format.stores_integer_bit()
 }
 
 /// Returns the field of `env` that keeps a [`Measured`] result from serving. It does not show a
@@ -169,11 +183,13 @@ pub(crate) fn flagged<L: Layout<Word = W>, W: Word>(
     env: &Env,
 ) -> Option<Outcome<L>> {
     match *engine.format() {
-        F32::FORMAT => match unit::for_flags() {
+        F32::FORMAT => match unit::for_flags::<f32>(operation) {
             Some(method) => native::<f32, W>(method, operation, operands, env),
             None => narrow(engine, operation, operands, env),
         },
-        F64::FORMAT => native::<f64, W>(unit::for_flags()?, operation, operands, env),
+        F64::FORMAT => {
+            native::<f64, W>(unit::for_flags::<f64>(operation)?, operation, operands, env)
+        }
         format if is_narrow(&format) => narrow(engine, operation, operands, env),
         _ => None,
     }
@@ -203,59 +219,4 @@ fn native<T: Native, W: Word>(
     let truncated = bits - u64::from(above);
     let up = env.rounding.rounds_up(bits & T::SIGN != 0, truncated & 1 == 1, inexact.into());
     Some((W::from_u64(truncated + u64::from(up)), Flags::rounded(inexact, up)))
-}
-
-/// Computes a narrow format in binary64, and lets the engine round.
-#[inline(always)]
-fn narrow<L: Layout<Word = W>, W: Word>(
-    engine: Engine<L>,
-    operation: Arithmetic,
-    [a, b, c]: [W; 3],
-    env: &Env,
-) -> Option<Outcome<L>> {
-    let format = engine.format();
-    let pays = match operation {
-        Arithmetic::Add | Arithmetic::Sub => true,
-        Arithmetic::Mul => false,
-        Arithmetic::MulAdd => format.precision <= 12,
-        Arithmetic::Div | Arithmetic::Sqrt => format.precision <= 12 && unit::for_flags().is_some(),
-    };
-    if !(pays && engine.is_ordinary(a) && engine.is_ordinary(b) && engine.is_ordinary(c)) {
-        return None;
-    }
-    let widen = |word: W| match *format {
-        F32::FORMAT => f64::from(pin_f32(f32::from_bits(word.limb(0) as u32))),
-        _ => {
-            // Shifting as a signed number leaves the sign in place, above some copies of it.
-            let spare = 11 - format.exponent_bits;
-            let fields = (word.limb(0) << (64 - format.width)) as i64 >> spare;
-            f64::from_bits(
-                (fields as u64 & !(u64::ones(spare) << (63 - spare)))
-                    + (((1023 - format.bias()) as u64) << 52),
-            )
-        }
-    };
-    let (left, right) = (widen(a), widen(b));
-    let bits = match operation {
-        Arithmetic::Add => short_sum(left, right),
-        Arithmetic::Sub => short_sum(left, -right),
-        Arithmetic::MulAdd => short_sum(pin_f64(left) * right, widen(c)),
-        // An inexact quotient or root is too far from any number of 13 bits for binary64 to round
-        // to it.
-        _ => unit::nearest::<f64>(operation, [left.to_bits(), right.to_bits(), 0])?,
-    };
-    let cancels = !matches!(operation, Arithmetic::Div | Arithmetic::Sqrt) && bits << 1 == 0;
-    if cancels { None } else { Some(engine.round(F64::ENGINE.unpack_normal(bits).resize(), env)) }
-}
-
-/// Adds values of at most 24 bits in exact steps, which no state can change. A term below 2^-28 of
-/// the other is raised to that, where it still acts as a sticky bit.
-#[inline(always)]
-fn short_sum(left: f64, right: f64) -> u64 {
-    let (left, right) = (pin_f64(left), pin_f64(right));
-    let raised = |term: f64, other: f64| {
-        let (size, least) = (term.abs(), other.abs() * (1.0 / (1 << 28) as f64));
-        (if size > least { size } else { least }).copysign(term)
-    };
-    (raised(left, right) + raised(right, left)).to_bits()
 }

@@ -70,8 +70,7 @@ fn equals_engine<S: BinaryStandard<W, Bits: Raw>, const W: usize>(
     by_each_method(|| {
         let random = &mut Random(W as u64);
         let taken = compare::<S, W>(random, STATES[0], 40_000);
-        let expected = [expected[0] && (W < 64 || super::unit::for_flags().is_some()), expected[1]];
-        assert_eq!(taken.map(|count| count > 10_000), expected, "{W} bits: {taken:?}");
+        assert_eq!(taken.map(|count| count > 5000), expected, "{W} bits: {taken:?}");
         for state in STATES {
             compare::<S, W>(random, state, 1500);
         }

@@ -4,6 +4,7 @@
 //! Where that leaves the answer in doubt, and for printing to a given length, [`expansion`]
 //! produces the true digits.
 
+mod compact;
 mod decimal;
 mod display;
 mod expansion;

@@ -3,8 +3,9 @@
 use core::fmt::{self, Write};
 use core::hint::select_unpredictable;
 
-use super::Tie;
 use super::expansion::{Digits, Dyadic};
+use super::shortest::Decimal;
+use super::{Tie, compact};
 use crate::binary::{Engine, Layout, Unpacked};
 use crate::rounding::HALF;
 use crate::word::{Uint, Widest, Word};
@@ -112,7 +113,7 @@ pub(super) enum Shape {
 
 impl Shape {
     #[inline]
-    fn of_shortest(notation: Notation, exponent: i32) -> Self {
+    pub fn of_shortest(notation: Notation, exponent: i32) -> Self {
         let (in_full, places) = match notation {
             Notation::Shortest(_) => (-4..16, 1),
             Notation::ShortestPositional(_) => (-400..401, 0),
@@ -324,6 +325,39 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         sign_text(self.classify(bits), self.sign_bit(bits), positive)
     }
 
+    /// Writes the shortest digits of a format of one limb, unless the text is a long one.
+    #[inline(always)]
+    fn print_compactly(
+        self,
+        bits: W,
+        (notation, marker): (Notation, &str),
+        is_signed: bool,
+        out: &mut dyn Write,
+    ) -> Option<fmt::Result> {
+        let length = self.most_digits();
+        let tie = notation.tie().filter(|_| W::LIMBS == 1 && length <= compact::MOST_DIGITS)?;
+        let Decimal { tens, last, scale } = self.shortest_decimal(bits, tie)?;
+        let decimal = Decimal { tens: tens.limb(0), last, scale };
+        compact::write(out, (notation, marker), (self.sign_bit(bits), is_signed), decimal, length)
+    }
+
+    /// Writes the value with its sign, if that is negative.
+    #[inline]
+    pub fn write(
+        self,
+        bits: W,
+        notation: Notation,
+        rounding: Rounding,
+        out: &mut dyn Write,
+    ) -> Result<Flags, PrintError> {
+        if let Some(written) = self.print_compactly(bits, (notation, "e"), self.sign_bit(bits), out)
+        {
+            return Ok(written.map(|()| Flags::NONE)?);
+        }
+        let prefix = self.sign_text(bits, "");
+        self.print_otherwise(bits, Style { notation, rounding, prefix, marker: "e" }, out)
+    }
+
     /// Writes the prefix of `style` and then the magnitude.
     #[inline(always)]
     pub fn print(
@@ -332,15 +366,11 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         style: Style<'_>,
         out: &mut dyn Write,
     ) -> Result<Flags, PrintError> {
-        let Some(shortest) = style.notation.tie().and_then(|tie| self.shortest(bits, tie)) else {
-            return self.print_otherwise(bits, style, out);
-        };
-        let shape = Shape::of_shortest(style.notation, shortest.exponent());
-        match shortest.write_compactly(out, style, shape) {
-            Some(written) => written?,
-            None => write_shortest(out, style, shortest.exponent(), shortest.digits())?,
+        let is_signed = !style.prefix.is_empty();
+        match self.print_compactly(bits, (style.notation, style.marker), is_signed, out) {
+            Some(written) => Ok(written.map(|()| Flags::NONE)?),
+            None => self.print_otherwise(bits, style, out),
         }
-        Ok(Flags::NONE)
     }
 
     #[inline(never)]
@@ -350,6 +380,10 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         style: Style<'_>,
         out: &mut dyn Write,
     ) -> Result<Flags, PrintError> {
+        if let Some(shortest) = style.notation.tie().and_then(|tie| self.shortest(bits, tie)) {
+            write_shortest(out, style, shortest.exponent(), shortest.digits())?;
+            return Ok(Flags::NONE);
+        }
         match self.classify(bits) {
             Class::Zero => return write_exactly::<Widest>(out, style, None),
             Class::Subnormal | Class::Normal => {

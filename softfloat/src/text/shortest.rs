@@ -5,12 +5,10 @@
 //! integer next to the value. This is the idea of Giulietti's Schubfach.
 
 use core::cmp::Ordering;
-use core::fmt;
 use core::hint::select_unpredictable;
 
 use super::expansion::Dyadic;
 use super::power::power_of_ten;
-use super::print::{Shape, Style};
 use super::{ZEROS, eight_digits, floor_log10_pow2};
 use crate::Class;
 use crate::binary::{Engine, Layout};
@@ -122,45 +120,14 @@ impl<B: AsRef<[u8]>> Shortest<B> {
     pub fn exponent(&self) -> i32 {
         self.exponent
     }
+}
 
-    /// Writes the text in one piece and with no branch on its length, unless it is a long one. The
-    /// digits already lie among zeros, so only the point need be put in.
-    #[inline(always)]
-    pub(super) fn write_compactly(
-        &self,
-        out: &mut dyn fmt::Write,
-        style: Style<'_>,
-        shape: Shape,
-    ) -> Option<fmt::Result> {
-        const MARGIN: usize = 16;
-        let digits: &[u8; 24] = self.buffer.as_ref().try_into().ok()?;
-        let (Shape::Positional(places) | Shape::Scientific(places)) = shape;
-        let is_scientific = matches!(shape, Shape::Scientific(_));
-        let whole = select_unpredictable(is_scientific, 1, self.exponent + 1);
-        let (&[marker], size) = (style.marker.as_bytes(), self.exponent.unsigned_abs()) else {
-            return None;
-        };
-        if !(-8..=20).contains(&whole) || size > 999 {
-            return None;
-        }
-        let mut text = [b'0'; 96];
-        text[MARGIN..MARGIN + 24].copy_from_slice(digits);
-        let (start, end) = (MARGIN + usize::from(self.start), MARGIN + usize::from(self.end));
-        let point = start.wrapping_add_signed(whole as isize);
-        text.copy_within(point..point + 32, point + 1);
-        text[point] = b'.';
-        let (first, last) = (start.min(point - 1), end.max(point + places as usize));
-        let last = last + usize::from(last > point);
-        text[first - 1] = select_unpredictable(self.negative, b'-', b'+');
-
-        let length = 1 + usize::from(size > 9) + usize::from(size > 99);
-        let three = (size / 100) | (size / 10 % 10) << 8 | (size % 10) << 16 | 0x30_3030;
-        let at = last + 1 + usize::from(self.exponent < 0);
-        text[last..last + 2].copy_from_slice(&[marker, b'-']);
-        text[at..at + 4].copy_from_slice(&(three >> (24 - 8 * length)).to_le_bytes());
-        let last = select_unpredictable(is_scientific, at + length, last);
-        Some(out.write_str(str::from_utf8(&text).ok()?.get(first - style.prefix.len()..last)?))
-    }
+/// A decimal magnitude: (10 × `tens` + `last`) × 10^`scale`, where `last` is a digit.
+#[derive(Clone, Copy)]
+pub(super) struct Decimal<W> {
+    pub tens: W,
+    pub last: u64,
+    pub scale: i32,
 }
 
 /// One, in the fixed point of the scaled value.
@@ -196,27 +163,39 @@ fn settle<W: Word>(
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn shortest(self, bits: W, tie: Tie) -> Option<Shortest<W::Digits>> {
+        let Decimal { tens, last, scale } = self.shortest_decimal(bits, tie)?;
+        let integer = tens.multiply::<_, W>(10_u64).wrapping_add(W::from_u64(last));
+        Some(Shortest::new(self.sign_bit(bits), integer, scale, self.most_digits(), W::NO_DIGITS))
+    }
+
+    /// Bounds the length of a shortest decimal, with any trailing zeros.
+    #[inline(always)]
+    pub(super) fn most_digits(self) -> usize {
+        floor_log10_pow2(self.precision() as i32, 0) as usize + 2
+    }
+
+    /// Returns the shortest decimal of a finite value, perhaps with trailing zeros.
+    #[inline(always)]
+    pub(super) fn shortest_decimal(self, bits: W, tie: Tie) -> Option<Decimal<W>> {
         // Powers of two go out of line, so that the common case has a symmetric interval.
-        let (integer, scale) = match self.is_ordinary(bits) && !self.fraction(bits).is_zero() {
-            true => self.shortest_decimal(bits, tie),
-            false => match self.classify(bits) {
-                Class::Zero => (W::ZERO, 0),
-                Class::Subnormal | Class::Normal => self.shortest_decimal_out_of_line(bits, tie),
-                _ => return None,
-            },
-        };
-        let length = floor_log10_pow2(self.precision() as i32, 0) as usize + 2;
-        Some(Shortest::new(self.sign_bit(bits), integer, scale, length, W::NO_DIGITS))
+        if self.is_plain(bits) && !self.fraction(bits).is_zero() {
+            return Some(self.search(bits, tie));
+        }
+        match self.classify(bits) {
+            Class::Zero => Some(Decimal { tens: W::ZERO, last: 0, scale: 0 }),
+            Class::Subnormal | Class::Normal => Some(self.search_out_of_line(bits, tie)),
+            _ => None,
+        }
     }
 
     #[inline(never)]
-    fn shortest_decimal_out_of_line(self, bits: W, tie: Tie) -> (W, i32) {
-        self.shortest_decimal(bits, tie)
+    fn search_out_of_line(self, bits: W, tie: Tie) -> Decimal<W> {
+        self.search(bits, tie)
     }
 
-    /// Returns the shortest decimal as an integer, perhaps with trailing zeros, and a power of ten.
+    /// Finds the shortest decimal in the rounding interval of a value other than zero.
     #[inline(always)]
-    fn shortest_decimal(self, bits: W, tie: Tie) -> (W, i32) {
+    fn search(self, bits: W, tie: Tie) -> Decimal<W> {
         /// log10(3/4) × 2^64.
         const THREE_QUARTERS: i64 = -0x1FFB_FC2B_BC78_0375;
         let (significand, exponent) = self.integer_form(bits);
@@ -231,7 +210,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let part = (scaled.limb(W::LIMBS) >> 5) as i64;
         let above = (power.significand.top::<u64>() >> (5 - shift)) as i64;
         let below = above >> u32::from(lopsided);
-        let last = whole.divide_by_limb(10).1;
+        let (tens, last) = whole.divide_by_limb(10);
         let past_ten = last as i64 * ONE + part;
 
         // Each gap is positive when a candidate is in the interval, or when the midpoint is above
@@ -245,14 +224,14 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
             gaps = Self::settled_gaps(gaps, (whole, scale), (significand, exponent), lopsided, tie);
         }
         let [ten_below, ten_above, one_below, nearer_below] = gaps.map(|gap| gap > 0);
-        // Below ten, every candidate has one digit, so the nearest wins.
-        let tens = (ten_below | ten_above) & !whole.is_below(W::from_u64(10));
-        let step = select_unpredictable(
-            tens,
-            10 * u64::from(ten_above),
-            last + u64::from(!(one_below & nearer_below)),
-        );
-        (whole.wrapping_add(W::from_u64(step)).wrapping_sub(W::from_u64(last)), scale)
+        let nearest = last + u64::from(!(one_below & nearer_below));
+        if tens.is_zero() {
+            // Below ten, every candidate has one digit, so the nearest wins.
+            return Decimal { tens: W::from_u64(nearest / 10), last: nearest % 10, scale };
+        }
+        // A nearest integer of ten would be in the interval, and so be taken as `ten_above`.
+        let last = select_unpredictable(ten_below | ten_above, 0, nearest);
+        Decimal { tens: tens.wrapping_add(W::from_bool(ten_above)), last, scale }
     }
 
     /// Gives each gap its true sign, and resolves those that are exactly zero.

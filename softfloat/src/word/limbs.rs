@@ -160,11 +160,6 @@ impl<const N: usize> Uint for Limbs<N> {
     }
 
     #[inline]
-    fn select(condition: bool, yes: Self, no: Self) -> Self {
-        Self::from_fn(|index| select_unpredictable(condition, yes.0[index], no.0[index]))
-    }
-
-    #[inline]
     fn field_at(self, position: u32) -> Self {
         let field = u128::from(self.0[0]) << (position % 64);
         Self::from_fn(|index| field.limb(index.wrapping_sub(position as usize / 64)))

@@ -7,6 +7,7 @@ mod limbs;
 mod native;
 
 use core::fmt::Debug;
+use core::hint::{cold_path, select_unpredictable};
 use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 pub use limbs::Limbs;
@@ -47,6 +48,12 @@ pub mod portable {
     }
 }
 
+/// Returns all ones or all zeros, in such a way that no use of it becomes a branch.
+#[inline(always)]
+pub fn mask(condition: bool) -> u64 {
+    crate::host::opaque(u64::from(condition).wrapping_neg())
+}
+
 /// The word that serves every format.
 pub type Widest = Limbs<9>;
 
@@ -75,12 +82,15 @@ pub trait Uint:
     fn wrapping_sub(self, other: Self) -> Self;
     fn is_below(self, other: Self) -> bool;
 
-    /// Shifts a value other than zero right by any distance, and sets the lowest bit if a set bit
+    /// Shifts right by any distance, and sets the lowest bit if a set bit
     /// is lost.
     fn shr_sticky(self, distance: u32) -> Self;
 
     /// Chooses without a branch: the conditions of arithmetic are too random to predict.
-    fn select(condition: bool, yes: Self, no: Self) -> Self;
+    #[inline]
+    fn select(condition: bool, yes: Self, no: Self) -> Self {
+        Self::from_fn(|index| select_unpredictable(condition, yes.limb(index), no.limb(index)))
+    }
 
     #[inline]
     fn from_fn(mut limb: impl FnMut(usize) -> u64) -> Self {
@@ -104,12 +114,33 @@ pub trait Uint:
     fn normalized(mut self) -> (Self, u32) {
         let mut distance = 0;
         while Self::LIMBS > 1 && self.top::<u64>() == 0 {
-            rare();
+            cold_path();
             (self, distance) =
                 (Self::from_fn(|index| self.limb(index.wrapping_sub(1))), distance + 64);
         }
         let zeros = crate::host::leading_zeros(self.top());
         (self << (zeros % 64), distance + zeros)
+    }
+
+    /// As [`select`](Self::select), for where the compiler would turn a select of two limbs into a
+    /// branch.
+    #[inline]
+    fn blend(condition: bool, yes: Self, no: Self) -> Self {
+        if Self::LIMBS != 2 {
+            return Self::select(condition, yes, no);
+        }
+        let mask = mask(condition);
+        no ^ (yes ^ no) & Self::from_fn(|_| mask)
+    }
+
+    /// Returns the same value. The compiler would take two limbs that come from memory through a
+    /// vector register.
+    #[inline]
+    fn in_registers(self) -> Self {
+        match Self::LIMBS {
+            2 => Self::from_fn(|index| crate::host::opaque(self.limb(index))),
+            _ => self,
+        }
     }
 
     /// Extends with copies of the sign.
@@ -293,7 +324,7 @@ impl<W: Word> Divisor<W> {
         // The top limbs alone give a digit that is 1 too large less than once in 2^(60 - step)
         // times.
         if W::LIMBS > 1 && rest.top::<u64>() != 0 {
-            rare();
+            cold_path();
             return (digit - 1, rest.resize::<W>().wrapping_add(self.word));
         }
         (digit, rest.resize())

@@ -32,11 +32,6 @@ macro_rules! native_arithmetic {
                 + 64 * u32::from(skip);
             self >> distance | Self::from(zeros < distance)
         }
-
-        #[inline]
-        fn select(condition: bool, yes: Self, no: Self) -> Self {
-            select_unpredictable(condition, yes, no)
-        }
     };
 }
 

@@ -83,7 +83,7 @@ fn method() -> Method {
 pub(super) fn unflushed() -> Option<Embedded> {
     let unit = (method() == Method::Embedded).then_some(Embedded(()))?;
     if !IS_AMD.load(Ordering::Relaxed) {
-        crate::word::rare();
+        core::hint::cold_path();
         return is_in_default_state().then_some(unit);
     }
     // Either flush bit turns the sum of two small subnormals into zero.
@@ -108,8 +108,9 @@ pub(super) fn nearest<T: Native>(operation: Arithmetic, operands: [u64; 3]) -> O
 
 /// Returns the method, if it gives a result with flags sooner than the engine does.
 #[inline(always)]
-pub(super) fn for_flags() -> Option<Method> {
-    Some(method()).filter(|&method| method != Method::X87)
+pub(super) fn for_flags<T: Native>(operation: Arithmetic) -> Option<Method> {
+    let pays_on_x87 = operation == Arithmetic::Sqrt && size_of::<T>() == 8;
+    Some(method()).filter(|&method| pays_on_x87 || method != Method::X87)
 }
 
 impl Method {
@@ -121,7 +122,8 @@ impl Method {
     ) -> Option<Measured> {
         match self {
             Self::Embedded => Embedded(()).measured::<T>(operation, operands),
-            _ => checked::measured::<T>(operation, operands),
+            Self::X87 => X87::acquire()?.measured_root(operands[0]),
+            Self::Checked => checked::measured::<T>(operation, operands),
         }
     }
 }
