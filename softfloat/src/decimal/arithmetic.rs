@@ -1,9 +1,10 @@
 //! Addition, multiplication and fused multiply-add (§14.1, 16:12).
 //!
-//! In general a sum is formed exactly, in two words, with the lesser exponent of its terms. Only where that
-//! would take more than 2p + 3 digits is the lower term moved up or cut short.
+//! Most sums are formed in one word, with the lower term cut off at the last place of the result.
+//! The others are formed exactly, in two words, with the lesser exponent of the terms. Only where
+//! that would take more than 2p + 3 digits is the lower term moved up or cut short.
 
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
 use super::Number::Infinite;
 use super::digits::least_digits;
@@ -25,9 +26,12 @@ impl<U: Uint> Finite<U> {
     /// Gives a sum of zero its sign, if its terms have `opposite` signs.
     #[inline(always)]
     fn signed_if_zero(self, opposite: bool, env: &Env) -> Self {
-        let cancels = opposite & self.is_zero();
-        let down = env.rounding == Rounding::TowardNegative;
-        Self { negative: select_unpredictable(cancels, down, self.negative), ..self }
+        if self.is_zero() {
+            cold_path();
+            let down = env.rounding == Rounding::TowardNegative;
+            return Self { negative: if opposite { down } else { self.negative }, ..self };
+        }
+        self
     }
 }
 
@@ -70,6 +74,13 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
             .plus_aligned(low.negative, low.coefficient.resize())
     }
 
+    /// Tells whether even a product is below a tenth of the last place of a sum, if the other term
+    /// has an exponent that is greater by `gap`.
+    #[inline(always)]
+    fn is_far(self, gap: u32) -> bool {
+        gap >= 3 * self.precision()
+    }
+
     /// Adds values that have one exponent.
     #[inline(always)]
     fn add_aligned(self, left: Finite<W>, right: Finite<W>, env: &Env) -> (W, Flags) {
@@ -91,12 +102,23 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let (high, low, _) = left.by_exponent(right);
         let (gap, room) =
             ((high.exponent - low.exponent) as u32, self.precision() - digits(high.coefficient));
-        if gap <= room {
+        if gap <= room || high.is_zero() {
             return Some(self.add_aligned(high.padded(gap), low, env));
         }
-        let (high, opposite) = (high.padded(room), left.negative != right.negative);
-        let Cut { kept, rest } = Cut::exact(low).at(high.exponent);
+        let high = high.padded(room);
+        let cut = match self.is_far(gap) {
+            true => Cut::far_below(low, high.exponent),
+            false => Cut::exact(low).at(high.exponent),
+        };
+        self.add_cut(high, cut, env)
+    }
+
+    /// Adds to a value one that has been cut off at its exponent, if the sum has every digit and no
+    /// more.
+    #[inline(always)]
+    fn add_cut(self, high: Finite<W>, Cut { kept, rest }: Cut<W>, env: &Env) -> Option<(W, Flags)> {
         // To take away what was cut off is to borrow a unit and add the complement.
+        let opposite = high.negative != kept.negative;
         let term = kept.coefficient.wrapping_add(W::from_bool(opposite & (rest != 0)));
         let total = high.coefficient.wrapping_add(term.negate_if(opposite));
         let (least, limit) = (power::<W>(self.precision() - 1), power::<W>(self.precision()));
@@ -109,10 +131,10 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn add(self, left: W, right: W, subtract: bool, env: &Env) -> (W, Flags) {
-        if let Some((left, right)) = self.both_ordinary(left, right)
-            && let Some(outcome) = self.add_in_word(left, right.negate_if(subtract), env)
+        if let Some(([left, right], of_reading)) = self.read_finite([left, right], env)
+            && let Some((bits, flags)) = self.add_in_word(left, right.negate_if(subtract), env)
         {
-            return outcome;
+            return (bits, flags | of_reading);
         }
         from_call(self.add_any(left, right, subtract, env))
     }
@@ -123,9 +145,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         self.on_numbers([left, right], env, |numbers| match numbers {
             [Number::Finite(left), Number::Finite(right)] => {
                 let right = right.negate_if(subtract);
-                self.add_in_word(left, right, env).unwrap_or_else(|| {
-                    self.round_sum(self.sum(left, right), left.negative != right.negative, env)
-                })
+                self.round_sum(self.sum(left, right), left.negative != right.negative, env)
             }
             [Infinite(left), Infinite(right)] if left != right ^ subtract => self.invalid(env),
             [Infinite(negative), _] => (self.infinity(negative, env), Flags::NONE),
@@ -135,8 +155,9 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn mul(self, left: W, right: W, env: &Env) -> (W, Flags) {
-        if let Some((left, right)) = self.both_ordinary(left, right) {
-            return self.round(left.times(right), env);
+        if let Some(([left, right], of_reading)) = self.read_finite([left, right], env) {
+            let (bits, flags) = self.round(left.times(right), env);
+            return (bits, flags | of_reading);
         }
         from_call(self.mul_any(left, right, env))
     }
@@ -151,41 +172,57 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         })
     }
 
-    /// As [`sum`](Self::sum), for a product and an addend.
+    /// Adds to a product, unless that is cut off and the sum then starts in another place than the
+    /// addend.
     #[inline(always)]
-    fn fused_sum(self, product: Finite<W::Wide>, addend: Finite<W>) -> Finite<W::Wide> {
+    fn fuse(self, product: Finite<W::Wide>, addend: Finite<W>, env: &Env) -> Option<(W, Flags)> {
         let (high, low, addend_is_high) = product.by_exponent(addend.resize());
         let (gap, room) = ((high.exponent - low.exponent) as u32, self.room(high.coefficient));
-        if gap <= room {
+        let sum = if gap <= room || high.is_zero() {
             high.padded(gap).plus_aligned(low.negative, low.coefficient)
-        } else if self.holds(product.coefficient) {
-            self.sum(product.resize(), addend)
-        } else if !addend_is_high {
+        } else if addend_is_high {
+            let addend = addend.normalized(self.precision());
+            let cut = match self.is_far(gap) {
+                true => Cut::far_below(product, addend.exponent),
+                false => self.within_precision(product).at(addend.exponent),
+            };
+            return self.add_cut(addend, cut, env);
+        } else {
             // The product has room for at least two zeros, so it is even.
             let product = product.padded(room);
             let addend = Cut::exact(addend).at(product.exponent).sticky();
             product.plus_aligned(addend.negative, addend.coefficient.resize())
-        } else if addend.is_zero() {
-            product
+        };
+        Some(self.round_sum(sum, product.negative != addend.negative, env))
+    }
+
+    /// Cuts a product to the precision, if it is longer.
+    #[inline(always)]
+    fn within_precision(self, product: Finite<W::Wide>) -> Cut<W> {
+        if self.holds(product.coefficient) {
+            Cut::exact(product.resize())
         } else {
-            // The addend starts at least three places above the product, whose last digit, once it
-            // is cut to the precision, is two below that of the result.
-            self.sum(self.shorten(product).sticky(), addend)
+            self.shorten(product)
         }
     }
 
     #[inline(always)]
     fn mul_add_finite(self, [a, b, c]: [Finite<W>; 3], env: &Env) -> (W, Flags) {
         let product = a.times(b);
-        self.round_sum(self.fused_sum(product, c), product.negative != c.negative, env)
+        self.fuse(product, c, env).unwrap_or_else(|| {
+            // A product that is cut starts at least three places below the addend, so its last
+            // digit is two below that of the result.
+            let sum = self.sum(self.within_precision(product).sticky(), c);
+            self.round_sum(sum, product.negative != c.negative, env)
+        })
     }
 
     #[inline(always)]
     pub fn mul_add(self, a: W, b: W, c: W, env: &Env) -> (W, Flags) {
-        if let Some((a, b)) = self.both_ordinary(a, b)
-            && let Some(c) = self.ordinary(c)
+        if let Some(([a, b, c], of_reading)) = self.read_finite([a, b, c], env)
+            && let Some((bits, flags)) = self.fuse(a.times(b), c, env)
         {
-            return self.mul_add_finite([a, b, c], env);
+            return (bits, flags | of_reading);
         }
         from_call(self.mul_add_any(a, b, c, env))
     }

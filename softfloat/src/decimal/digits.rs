@@ -1,9 +1,9 @@
 //! Powers of ten: counting digits, and dividing by a power without a division.
 
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
 use super::Finite;
-use crate::word::{Uint, Word, rare};
+use crate::word::{Uint, Word};
 
 /// Every power of ten that fits four limbs. The entries beyond those make any index of seven bits
 /// valid, and are never used. Unlike a static, a constant folds in other crates too.
@@ -26,35 +26,61 @@ pub fn power<U: Uint>(exponent: u32) -> U {
     U::from_slice(&POWERS[exponent as usize % 128])
 }
 
-/// Returns the length in bits, taking zero for one.
+/// Counts the leading zeros, taking zero for one.
 #[inline(always)]
-pub fn bit_length<U: Uint>(value: U) -> u32 {
-    let (mut top, mut end) = (value.limb(0) | 1, 64);
+fn leading_zeros<U: Uint>(value: U) -> u32 {
+    let (mut top, mut above) = (value.limb(0) | 1, U::BITS - 64);
     for index in 1..U::LIMBS {
         let occupied = value.limb(index) != 0;
         top = select_unpredictable(occupied, value.limb(index), top);
-        end = select_unpredictable(occupied, 64 * (index as u32 + 1), end);
+        above = select_unpredictable(occupied, U::BITS - 64 * (index as u32 + 1), above);
     }
-    end - crate::host::leading_zeros(top)
+    above + crate::host::leading_zeros(top)
 }
 
-/// Returns the count of digits, or one less. It is floor(log10(2^bits)), for up to 256 bits.
+/// Returns the length in bits, taking zero for one.
+#[inline(always)]
+pub fn bit_length<U: Uint>(value: U) -> u32 {
+    U::BITS - leading_zeros(value)
+}
+
+/// Returns floor(log10(2^`bits`)), for up to 256 bits.
+#[inline(always)]
+const fn digits_within(bits: u32) -> u32 {
+    (bits * 1233) >> 12
+}
+
+/// Returns the count of digits, or one less.
 #[inline(always)]
 pub fn least_digits<U: Uint>(value: U) -> u32 {
-    (bit_length(value) * 1233) >> 12
+    digits_within(bit_length(value))
 }
+
+/// For each count of leading zeros in two limbs, [`least_digits`] and that power of ten.
+const LENGTHS: &([u8; 128], [[u64; 128]; 2]) = &{
+    let (mut counts, mut limbs, mut zeros) = ([0; 128], [[0; 128]; 2], 0);
+    while zeros < 128 {
+        counts[zeros] = digits_within(128 - zeros as u32) as u8;
+        [limbs[0][zeros], limbs[1][zeros], _, _] = POWERS[counts[zeros] as usize];
+        zeros += 1;
+    }
+    (counts, limbs)
+};
 
 /// Returns the count of digits, of which zero has none.
 #[inline(always)]
 pub fn digits<U: Uint>(value: U) -> u32 {
+    if U::LIMBS <= 2 {
+        let zeros = (128 - U::BITS + leading_zeros(value) % U::BITS) as usize;
+        let bound = U::from_fn(|index| LENGTHS.1[index][zeros]);
+        return u32::from(LENGTHS.0[zeros]) + u32::from(!value.is_below(bound));
+    }
+    debug_assert_eq!(U::LIMBS, 4);
     let least = least_digits(value);
     let bound: U = power(least);
-    if U::LIMBS == 4 {
-        // The compiler keeps the borrow in the flags only within a `u128`.
-        let borrow = value.resize::<u128>() < bound.resize();
-        return least + u32::from(value.top::<u128>() >= bound.top::<u128>() + u128::from(borrow));
-    }
-    least + u32::from(!value.is_below(bound))
+    // The compiler keeps the borrow in the flags only within a `u128`.
+    let borrow = value.resize::<u128>() < bound.resize();
+    least + u32::from(value.top::<u128>() >= bound.top::<u128>() + u128::from(borrow))
 }
 
 /// A power of ten that fits two limbs, prepared for division.
@@ -129,7 +155,7 @@ pub fn split_wide<W: Word>(value: W::Wide, count: u32) -> (W, W, W) {
     let quotient = reciprocal.scale(leading) >> spare;
     let remainder = value.resize::<W>().wrapping_sub(quotient.multiply(divisor));
     if !remainder.is_below(divisor) {
-        rare();
+        cold_path();
         return (quotient.wrapping_sub(W::from_u64(1)), remainder.wrapping_add(divisor), divisor);
     }
     (quotient, remainder, divisor)
@@ -153,6 +179,13 @@ impl<W: Word> Finite<W> {
     /// zero, and fits a format.
     #[inline(always)]
     pub fn raised(mut self, limit: i32) -> Self {
+        // Most exact results reach the exponent that they prefer.
+        if let count @ 1..=18 = limit - self.exponent
+            && let (quotient, remainder, _) = split(self.coefficient, count as u32)
+            && remainder.is_zero()
+        {
+            return self.with(quotient, limit);
+        }
         for stage in (0..2 + 2 * W::LIMBS).rev() {
             // Multiplying by the inverse and rotating maps the multiples of the power to their
             // quotients, and so all other numbers to something larger.

@@ -11,7 +11,7 @@ use crate::word::{Limbs, Uint, Word};
 use crate::{Env, Flags};
 
 /// Returns the quotient and the remainder of `value` × 10^`count`, where the quotient is below
-/// 10^17 and the divisor has as many digits as the format.
+/// 10^18 and the divisor has as many digits as the format.
 #[inline(always)]
 fn long_step<W: Word>(value: W, count: u32, divisor: W) -> (u64, W) {
     let dividend: Limbs<3> = value.multiply(power::<u64>(count));
@@ -31,27 +31,32 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let (left, right) = (left.normalized(precision), right.normalized(precision));
         // One more zero puts the quotient in [1, 10).
         let (divisor, smaller) = (right.coefficient, left.coefficient.is_below(right.coefficient));
-        let first = precision.min(17) - 1 + u32::from(smaller);
+        let first = precision.min(16) - 1 + u32::from(smaller);
         let (leading, mut remainder) = long_step(left.coefficient, first, divisor);
-        let mut quotient = W::from_u64(leading);
-        if W::LIMBS > 1 {
+        let exponent = left.exponent - right.exponent - first as i32;
+        let leading = left.with(leading, exponent).negate_if(right.negative);
+        let mut quotient = leading.resize::<W>();
+        // An exact quotient of up to 16 digits loses its zeros in one limb.
+        if remainder.is_zero() && (W::LIMBS == 1 || exponent <= preferred) {
+            return self.deliver_finite(leading.raised(preferred).resize(), env);
+        } else if W::LIMBS > 1 {
             let trailing;
-            (trailing, remainder) = long_step(remainder, 17, divisor);
-            quotient = (leading.full_product(power(17)) + u128::from(trailing)).resize();
-        }
-        let exponent = left.exponent - right.exponent + 1 - precision as i32 - i32::from(smaller);
-        let quotient = left.with(quotient, exponent).negate_if(right.negative);
-        if remainder.is_zero() {
-            return self.deliver_finite(quotient.raised(preferred), env);
+            (trailing, remainder) = long_step(remainder, 18, divisor);
+            let coefficient = leading.coefficient.full_product(power(18)) + u128::from(trailing);
+            quotient = leading.with(coefficient.resize(), exponent - 18);
+            if remainder.is_zero() {
+                return self.deliver_finite(quotient.raised(preferred), env);
+            }
         }
         self.finish(Cut::new(quotient, remainder << 1, divisor), env)
     }
 
     #[inline(always)]
     pub fn div(self, left: W, right: W, env: &Env) -> (W, Flags) {
-        match self.both_ordinary(left, right) {
-            Some((left, right)) if !left.is_zero() && !right.is_zero() => {
-                self.div_finite(left, right, env)
+        match self.read_finite([left, right], env) {
+            Some(([left, right], of_reading)) if !left.is_zero() && !right.is_zero() => {
+                let (bits, flags) = self.div_finite(left, right, env);
+                (bits, flags | of_reading)
             }
             _ => from_call(self.div_any(left, right, env)),
         }
@@ -110,8 +115,11 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
 
     #[inline(always)]
     pub fn sqrt(self, bits: W, env: &Env) -> (W, Flags) {
-        match self.ordinary(bits) {
-            Some(value) if !value.negative && !value.is_zero() => self.sqrt_finite(value, env),
+        match self.read_finite([bits], env) {
+            Some(([value], of_reading)) if !value.negative && !value.is_zero() => {
+                let (bits, flags) = self.sqrt_finite(value, env);
+                (bits, flags | of_reading)
+            }
             _ => from_call(self.sqrt_any(bits, env)),
         }
     }

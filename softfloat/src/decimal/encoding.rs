@@ -1,7 +1,9 @@
 //! The fields of an encoding in BID and DPD, its class, and special values (16:2 to 16:5).
 
+use core::hint::cold_path;
+
 use super::{Engine, Finite, Layout, Number, declets, power};
-use crate::word::{Limbs, Uint, Word, rare};
+use crate::word::{Limbs, Uint, Word};
 use crate::{Class, Decoded};
 
 /// The six bits after the sign. The last is ignored in an infinity.
@@ -11,6 +13,7 @@ const SIGNALING: u64 = 0b11_1111;
 
 /// A NaN apart from any encoding.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Nan<W> {
     pub negative: bool,
     pub signaling: bool,
@@ -47,11 +50,17 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         ((exponent - least) as u32 <= (self.format().qmax() - least) as u32).then_some(exponent)
     }
 
-    /// Returns the exponent and the coefficient of a finite encoding, unless the one is below
-    /// `least` or the other has too many digits.
+    /// Unpacks a finite encoding, unless its exponent is below `least` or its coefficient has too
+    /// many digits.
     #[inline(always)]
-    fn finite(self, bits: W, least: i32) -> Option<(i32, W)> {
-        let (format, limit) = (self.format(), power(self.precision()));
+    pub fn finite(self, bits: W, least: i32) -> Option<Finite<W>> {
+        let (exponent, coefficient) = self.fields(bits, least)?;
+        Some(Finite { negative: self.sign_bit(bits), exponent, coefficient })
+    }
+
+    #[inline(always)]
+    fn fields(self, bits: W, least: i32) -> Option<(i32, W)> {
+        let (format, limit) = (self.format(), power::<W>(self.precision()));
         let (trailing, length) = (format.trailing_bits(), format.exponent_bits());
         if format.is_dpd {
             let [first, digit] = declets::LEADS[Self::field(bits, format.width - 6, 5) as usize];
@@ -65,10 +74,13 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         if let Some(exponent) = self.unbiased(Self::field(bits, trailing + 3, length), least) {
             // Only in decimal128 can the short form hold too much, as the long form always does.
             let coefficient = bits & W::ones(trailing + 3);
-            return (W::LIMBS == 1 || coefficient.is_below(limit))
-                .then_some((exponent, coefficient));
+            if W::LIMBS > 1 && coefficient.top::<u64>() >= limit.top() {
+                cold_path();
+                return coefficient.is_below(limit).then_some((exponent, coefficient));
+            }
+            return Some((exponent, coefficient));
         }
-        rare();
+        cold_path();
         let coefficient = bits & W::ones(trailing + 1) | W::bit(trailing + 3);
         if Self::field(bits, format.width - 3, 2) != 0b11 || !coefficient.is_below(limit) {
             return None;
@@ -79,8 +91,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     /// Unpacks an encoding that is finite, and whose exponent is too large for it to be subnormal.
     #[inline(always)]
     pub fn ordinary(self, bits: W) -> Option<Finite<W>> {
-        let (exponent, coefficient) = self.finite(bits, self.format().emin())?;
-        Some(Finite { negative: self.sign_bit(bits), exponent, coefficient })
+        self.finite(bits, self.format().emin())
     }
 
     /// Unpacks two encodings, if both are [ordinary](Self::ordinary).
@@ -93,8 +104,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn unpack(self, bits: W) -> Result<Number<W>, Nan<W>> {
         let (format, negative) = (self.format(), self.sign_bit(bits));
-        if let Some((exponent, coefficient)) = self.finite(bits, format.qmin()) {
-            return Ok(Number::Finite(Finite { negative, exponent, coefficient }));
+        if let Some(value) = self.finite(bits, format.qmin()) {
+            return Ok(Number::Finite(value));
         }
         let length = format.trailing_bits();
         match bits.window(format.width - 7) & SIGNALING {
@@ -110,7 +121,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn payload_of(self, bits: W) -> W {
         let length = self.format().trailing_bits();
         let trailing = bits & W::ones(length);
@@ -118,6 +129,13 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
             return declets::unpack(0, trailing, length);
         }
         W::select(trailing.is_below(power(self.precision() - 1)), trailing, W::ZERO)
+    }
+
+    /// Tells whether a coefficient takes the long form of BID.
+    #[inline(always)]
+    pub fn is_long(self, coefficient: W) -> bool {
+        let format = self.format();
+        W::LIMBS == 1 && !format.is_dpd && !coefficient.is_below(W::bit(format.trailing_bits() + 3))
     }
 
     /// Returns the canonical encoding of a datum of the format.
@@ -133,7 +151,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
             field(u64::from(five) << (length - 2) | biased & ((1 << (length - 2)) - 1)) | declets
         } else {
             // The long form takes the leading bit of the coefficient away.
-            let long = W::LIMBS == 1 && value.coefficient.has_bit(trailing + 3);
+            let long = self.is_long(value.coefficient);
             field(u64::select(long, (6 << length | biased << 1) ^ 8, biased << 3))
                 ^ value.coefficient
         };
@@ -163,12 +181,10 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         W::from_u64(kind) << (self.format().width - 7) | self.sign(negative)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_subnormal(self, value: Finite<W>) -> bool {
-        let emin = self.format().emin();
-        value.exponent < emin
-            && !value.is_zero()
-            && value.coefficient.is_below(power((emin - value.exponent) as u32))
+        let places = (self.format().emin() - value.exponent).max(0) as u32;
+        !value.is_zero() & value.coefficient.is_below(power(places))
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The integer engine for decimal formats (§16).
 //!
 //! Both encodings are unpacked to a binary integer coefficient, in one limb up to decimal64 and in
-//! two for decimal128. As in the binary engine, an operation on ordinary operands is inline and
+//! two for decimal128. As in the binary engine, an operation on finite operands is inline and
 //! selects where it might branch. All else goes to a function that is compiled once for each word.
 
 mod arithmetic;
@@ -59,6 +59,7 @@ mod types {
     /// a *sticky* lowest bit, set to stand for digits that were cut off. Every rounding boundary is
     /// then even, so an odd coefficient lies between the same two as the exact value.
     #[derive(Clone, Copy, Debug)]
+    #[repr(C)]
     pub struct Finite<U> {
         pub negative: bool,
         pub exponent: i32,
@@ -66,7 +67,11 @@ mod types {
     }
 
     /// An operand that is not a NaN. An infinity holds its sign.
+    ///
+    /// The layouts of this, `Finite` and `Nan` keep each `bool` off the bytes of a longer field, which
+    /// the compiler would otherwise take apart.
     #[derive(Clone, Copy, Debug)]
+    #[repr(u8)]
     pub enum Number<W> {
         Finite(Finite<W>),
         Infinite(bool),
@@ -143,7 +148,7 @@ impl<U: Uint> Finite<U> {
         self.exponent + digits(self.coefficient) as i32 - 1
     }
 
-    /// Appends zeros to the coefficient, and keeps the value.
+    /// Appends zeros to the coefficient, and keeps the value. A zero takes any number of them.
     #[inline(always)]
     pub fn padded(self, zeros: u32) -> Self {
         self.with(self.coefficient.multiply(power::<U>(zeros)), self.exponent - zeros as i32)

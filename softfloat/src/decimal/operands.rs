@@ -1,11 +1,42 @@
 //! Reading operands of any class: NaNs and subnormals (§13).
 
+use core::hint::cold_path;
+
 use super::{Engine, Finite, Layout, Nan, Number};
 use crate::binary::Screening;
 use crate::word::Word;
 use crate::{Env, Flags};
 
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
+    /// Reads operands that are all finite, unless one may have to be read as zero. The flags are
+    /// those of reading, for an operation that neither is invalid nor divides by zero.
+    #[inline(always)]
+    pub fn read_finite<const N: usize>(
+        self,
+        operands: [W; N],
+        env: &Env,
+    ) -> Option<([Finite<W>; N], Flags)> {
+        let (mut values, mut margins) = ([Finite::zero(false, 0); N], 0);
+        for index in 0..N {
+            values[index] = self.finite(operands[index], self.format().qmin())?;
+            margins |= values[index].exponent - self.format().emin();
+        }
+        let mut of_reading = Flags::NONE;
+        if margins < 0 {
+            cold_path();
+            if env.denormals_are_zero {
+                return None;
+            }
+            let mut any = false;
+            #[expect(clippy::needless_range_loop, reason = "an iterator keeps them in memory")]
+            for index in 0..N {
+                any |= self.is_subnormal(values[index]);
+            }
+            of_reading = env.denormal_flag(false).when(any);
+        }
+        Some((values, of_reading))
+    }
+
     /// Reads the next operand. A NaN is noted, and reads as a zero.
     #[inline(always)]
     pub fn read(self, bits: W, seen: &mut Screening<W>, env: &Env) -> Number<W> {

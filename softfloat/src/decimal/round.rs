@@ -1,10 +1,12 @@
 //! Rounding to a decimal format, with clamping, overflow and underflow (16:6 to 16:11).
 
+use core::hint::cold_path;
+
 use super::digits::{split, split_wide};
 use super::{Engine, Finite, Layout, Number, digits, power};
 use crate::binary::from_call;
 use crate::rounding::HALF;
-use crate::word::{Uint, Word, rare};
+use crate::word::{Uint, Word};
 use crate::{Env, Flags, Rounding};
 
 /// A value that has been cut off after some digit.
@@ -54,6 +56,12 @@ impl<W: Word> Cut<W> {
         Self { kept: Finite { exponent, ..kept }, rest: rest | u64::from(self.rest != 0) }
     }
 
+    /// Cuts off the whole of a value that is below half of the unit 10^`exponent`.
+    #[inline(always)]
+    pub fn far_below<U: Uint>(value: Finite<U>, exponent: i32) -> Self {
+        Self { kept: value.with(W::ZERO, exponent), rest: (!value.is_zero()).into() }
+    }
+
     /// Returns a truncated value whose lowest bit is sticky.
     #[inline(always)]
     pub fn sticky(self) -> Finite<W> {
@@ -66,7 +74,7 @@ impl<W: Word> Cut<W> {
         let Self { kept, rest } = self;
         let mut odd = kept.coefficient.has_bit(0);
         if rounding == Rounding::ToOdd {
-            rare();
+            cold_path();
             // 2^64 is 1 modulo 5.
             odd = !(kept.coefficient.limb(0) % 5 + kept.coefficient.limb(1) % 5).is_multiple_of(5);
         }
@@ -80,7 +88,7 @@ impl<W: Word> Cut<W> {
     fn rounded_within(self, length: u32, rounding: Rounding) -> (Finite<W>, Flags) {
         let (value, flags) = self.rounded(rounding);
         if value.coefficient == power(length) {
-            rare();
+            cold_path();
             return (value.with(power(length - 1), value.exponent + 1), flags);
         }
         (value, flags)
@@ -130,7 +138,8 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     /// As [`round`](Self::round), for a coefficient of no more digits than the format has.
     #[inline(always)]
     pub fn deliver_finite(self, value: Finite<W>, env: &Env) -> (W, Flags) {
-        if self.is_at_edge(value.exponent, env) {
+        // Few exact results have the long form, so the others are packed the quicker.
+        if self.is_at_edge(value.exponent, env) || self.is_long(value.coefficient) {
             return self.leave_to_edge(Cut::exact(value), env);
         }
         (self.pack(value), Flags::NONE)
@@ -178,26 +187,41 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         if coefficient.is_zero() {
             let zero = Finite::zero(negative, exponent.clamp(least, format.qmax()));
             return (self.pack(zero), Flags::NONE);
-        } else if tiny && env.flush_to_zero {
-            let flags = Flags::UNDERFLOW | Flags::TINY | Flags::INEXACT.when(env.flush_is_inexact);
-            return (self.pack(Finite::zero(negative, least)), flags);
+        } else if leading > format.emax() {
+            return self.overflow(negative, env);
+        } else if env.flush_to_zero {
+            cold_path();
+            if tiny {
+                let inexact = Flags::INEXACT.when(env.flush_is_inexact);
+                let flags = Flags::UNDERFLOW | Flags::TINY | inexact;
+                return (self.pack(Finite::zero(negative, least)), flags);
+            }
         }
         let last = least.max(leading + 1 - precision as i32);
-        if last > exponent {
-            cut = cut.at(last);
+        let (shorter, shortens) = (cut.at(last.max(exponent + 1)), last > exponent);
+        cut = Cut {
+            kept: Finite::select(shortens, shorter.kept, cut.kept),
+            rest: u64::select(shortens, shorter.rest, rest),
+        };
+        let (mut value, flags) = cut.rounded_within(precision, env.rounding);
+        if value.exponent > format.qmax() {
+            if value.leading_exponent() > format.emax() {
+                return self.overflow(negative, env);
+            }
+            value = value.padded((value.exponent - format.qmax()) as u32);
         }
-        let (value, flags) = cut.rounded_within(precision, env.rounding);
-        if value.leading_exponent() > format.emax() {
-            let outward = env.rounding.overflows_outward(negative) & !env.saturate;
-            let bits = match outward {
-                true => self.pack_number(Number::Infinite(negative)),
-                false => self.largest_of(negative, precision),
-            };
-            return (bits, Flags::OVERFLOW | Flags::rounded(true, outward));
-        }
-        let clamped = value.padded((value.exponent - format.qmax()).max(0) as u32);
         let underflow = Flags::UNDERFLOW.when(flags.contains(Flags::INEXACT));
-        (self.pack(clamped), flags | (Flags::TINY | underflow).when(tiny))
+        (self.pack(value), flags | (Flags::TINY | underflow).when(tiny))
+    }
+
+    #[inline(always)]
+    fn overflow(self, negative: bool, env: &Env) -> (W, Flags) {
+        let outward = env.rounding.overflows_outward(negative) & !env.saturate;
+        let bits = match outward {
+            true => self.pack_number(Number::Infinite(negative)),
+            false => self.largest_of(negative, self.limited_precision(env)),
+        };
+        (bits, Flags::OVERFLOW | Flags::rounded(true, outward))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Powers of ten to a fixed precision, from tables that the compiler works out.
 
 use crate::binary::Unpacked;
-use crate::word::{Uint, Word};
+use crate::word::{Limbs, Uint, Word};
 
 /// The product of a power of ten and a significand is below the truth by less than this many units.
 ///
@@ -82,27 +82,29 @@ static SMALL: [Power<1>; STRIDE as usize] = {
 /// The largest decimal exponent that binary64 needs, in magnitude.
 const REACH: usize = 345;
 
-/// The significands of 10^-`REACH` to 10^`REACH`.
-static DIRECT: [[u64; 2]; 2 * REACH + 1] = {
-    let (mut table, mut index) = ([[0; 2]; 2 * REACH + 1], 0);
-    let (mut up, mut down) = (Power::<3>::new(1), Power::<3>::new(1));
+/// The significands of 10^-`REACH` to 10^`REACH`: their first two limbs, and the third of each.
+static DIRECT: ([[u64; 2]; 2 * REACH + 1], [u64; 2 * REACH + 1]) = {
+    let (mut table, mut third, mut index) = ([[0; 2]; 2 * REACH + 1], [0; 2 * REACH + 1], 0);
+    let (mut up, mut down) = (Power::<4>::new(1), Power::<4>::new(1));
     let (five, fifth) = (Power::new(5), Power::reciprocal(5));
     while index <= REACH {
-        (table[REACH + index], table[REACH - index]) = ([up.0[1], up.0[2]], [down.0[1], down.0[2]]);
+        (table[REACH + index], table[REACH - index]) = ([up.0[2], up.0[3]], [down.0[2], down.0[3]]);
+        (third[REACH + index], third[REACH - index]) = (up.0[1], down.0[1]);
         (up, down, index) = (up.times(five), down.times(fifth), index + 1);
     }
-    table
+    (table, third)
 };
 
 /// Returns a lower bound on 10^`exponent`, for an exponent below 2^28 in magnitude.
 #[inline(always)]
 pub(super) fn power_of_ten<W: Word>(exponent: i32) -> Unpacked<W::Extended> {
-    match DIRECT.get((exponent + REACH as i32) as usize) {
+    let index = (exponent + REACH as i32) as usize;
+    match DIRECT.0.get(index) {
         // The factor is log2(10) × 2^19.
-        Some(limbs) if W::LIMBS == 1 => Unpacked {
+        Some(&[second, first]) if W::LIMBS <= 2 => Unpacked {
             negative: false,
             exponent: (exponent * 1_741_647) >> 19,
-            significand: Uint::from_slice(limbs),
+            significand: Limbs([DIRECT.1[index], second, first]).top(),
         },
         _ => power_from_rungs::<W>(exponent),
     }
