@@ -1,16 +1,17 @@
 //! The sum, product and quotient of IBM's `long double`, in the steps of libgcc 12.2 (17:8 to
 //! 17:10). The operands are (`a`, `b`) and (`c`, `d`).
 
+use core::hint::cold_path;
+
 use super::steps::{Half, Pair, Unit};
-use super::{EMIN, power_of_two};
-use crate::word::rare;
+use super::{EMIN, SIGN, power_of_two};
 
 /// Folds a correction into an estimate.
 #[inline(always)]
 fn corrected<U: Unit>(estimate: Half<U>, correction: Half<U>) -> Pair<U> {
     let high = estimate + correction;
     if !high.is_finite() {
-        rare();
+        cold_path();
         return high.alone();
     }
     Pair(high, (estimate - high) + correction)
@@ -20,7 +21,7 @@ fn corrected<U: Unit>(estimate: Half<U>, correction: Half<U>) -> Pair<U> {
 pub fn add<U: Unit>(Pair(a, b): Pair<U>, Pair(c, d): Pair<U>) -> Pair<U> {
     let sum = a + c;
     if !sum.is_finite() {
-        rare();
+        cold_path();
         if super::steps::is_nan(sum.bits()) {
             return sum.alone();
         }
@@ -35,7 +36,9 @@ pub fn add<U: Unit>(Pair(a, b): Pair<U>, Pair(c, d): Pair<U>) -> Pair<U> {
     }
     let excess = a - sum;
     let error = (((a - (sum + excess)) + (c + excess)) + b) + d;
-    if error.is_zero() { sum.alone() } else { corrected(sum, error) }
+    // To nearest, a correction by zero changes only -0, and that is the easier branch to predict.
+    let zero_matters = !U::IS_PLAIN || sum.bits() == SIGN;
+    if zero_matters && error.is_zero() { sum.alone() } else { corrected(sum, error) }
 }
 
 #[inline(always)]
@@ -47,7 +50,7 @@ pub fn sub<U: Unit>(left: Pair<U>, Pair(c, d): Pair<U>) -> Pair<U> {
 pub fn mul<U: Unit>(Pair(a, b): Pair<U>, Pair(c, d): Pair<U>) -> Pair<U> {
     let product = a * c;
     if product.is_zero() || !product.is_finite() {
-        rare();
+        cold_path();
         return product.alone();
     }
     corrected(product, a.mul_add(d, c * b) + a.mul_sub(c, product))
@@ -57,12 +60,12 @@ pub fn mul<U: Unit>(Pair(a, b): Pair<U>, Pair(c, d): Pair<U>) -> Pair<U> {
 pub fn div<U: Unit>(Pair(mut a, mut b): Pair<U>, Pair(mut c, mut d): Pair<U>) -> Pair<U> {
     let quotient = a / c;
     if quotient.is_zero() || !quotient.is_finite() {
-        rare();
+        cold_path();
         return quotient.alone();
     }
     if a.abs().bits() <= power_of_two(EMIN) {
         // The error of the product below would underflow.
-        rare();
+        cold_path();
         let scale = a.unit.half(power_of_two(106));
         (a, b, c, d) = (a * scale, b * scale, c * scale, d * scale);
     }

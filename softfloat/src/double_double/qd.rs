@@ -5,10 +5,10 @@
 //! The operands are (`a`, `b`) and (`c`, `d`).
 
 use core::cmp::Ordering::{Equal, Greater, Less};
+use core::hint::cold_path;
 
 use super::steps::{Emulated, Half, Pair, Unit};
 use super::{HALF, INFINITY, SIGN, power_of_two};
-use crate::word::rare;
 use crate::{F64, Flags, Rounding};
 
 /// Returns what QD gives for an argument outside the domain.
@@ -109,7 +109,7 @@ pub fn sqr<U: Unit>(Pair(a, b): Pair<U>) -> Pair<U> {
 pub fn sqrt<U: Unit>(value: Pair<U>) -> Pair<U> {
     let unit = value.0.unit;
     if let Some(sign @ (Equal | Less)) = value.0.signaling_sign() {
-        rare();
+        cold_path();
         return if sign == Equal { unit.pair(0) } else { refusal(unit) };
     }
     let reciprocal = unit.number(1.0) / value.0.sqrt();

@@ -12,6 +12,8 @@ use crate::{Env, Flags, host};
 pub trait Unit: Copy {
     /// A value, where the unit keeps it.
     type Register: Copy;
+    /// Whether it always rounds to nearest, flushes nothing and has no flags.
+    const IS_PLAIN: bool;
 
     fn load(bits: u64) -> Self::Register;
     fn store(value: Self::Register) -> u64;
@@ -97,6 +99,7 @@ impl Emulated {
 
 impl Unit for &Emulated {
     type Register = u64;
+    const IS_PLAIN: bool = false;
 
     fn load(bits: u64) -> u64 {
         bits
@@ -144,6 +147,7 @@ impl Unit for &Emulated {
 /// is made in integers. A NaN that it gives may have the wrong sign or payload.
 impl<C: Chain> Unit for C {
     type Register = f64;
+    const IS_PLAIN: bool = true;
 
     #[inline(always)]
     fn load(bits: u64) -> f64 {

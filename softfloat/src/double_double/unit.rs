@@ -1,5 +1,7 @@
 //! Arithmetic on pairs, for a caller that checks the host's unit once.
 
+use core::hint::cold_path;
+
 use super::{Algorithm, PairEngine};
 use crate::binary::Arithmetic;
 use crate::engine::Scalar;
@@ -64,7 +66,7 @@ impl PairUnit {
         {
             return Float::from_bits(bits);
         }
-        crate::word::rare();
+        cold_path();
         Float::from_bits(
             engine.arithmetic_anywhere(operation, [left, right, right], false, &M::ENV).0,
         )

@@ -7,9 +7,10 @@ mod remainder;
 pub use fused::mul_add;
 pub use remainder::{remainder, truncated_remainder};
 
+use core::hint::cold_path;
+
 use super::steps::{Emulated, Half, Pair, Unit, is_nan};
 use super::{EMIN, INFINITY, SIGN, join, libgcc, power_of_two};
-use crate::word::rare;
 
 const FRACTION: u64 = (1 << 52) - 1;
 
@@ -50,7 +51,7 @@ fn rescale<U: Unit>(half: Half<U>, scale: i32) -> Half<U> {
     if bits << 1 == 0 {
         return half;
     } else if field == 0 {
-        rare();
+        cold_path();
         bits = (half * unit.half(power_of_two(54))).bits();
         field = exponent_field(bits) - 54;
     }

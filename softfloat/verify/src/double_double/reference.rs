@@ -80,7 +80,13 @@ impl Reference {
         } else {
             let mut command = Command::new("powerpc64le-linux-gnu-gcc");
             command.args(["-O1", "-Wall", "-Wextra", "-Werror", "-static", "-fno-builtin"]);
-            command.args(["-mabi=ibmlongdouble", &format!("{HERE}/ibm.c"), "-lm", "-o"]);
+            command.args([
+                "-mabi=ibmlongdouble",
+                "-Wno-psabi",
+                &format!("{HERE}/ibm.c"),
+                "-lm",
+                "-o",
+            ]);
             run(command.arg(reference.program()), "gcc-powerpc64le-linux-gnu and its C library");
         }
         reference
@@ -88,6 +94,16 @@ impl Reference {
 
     fn program(&self) -> PathBuf {
         self.folder.path().join("driver")
+    }
+
+    /// Tells whether the compiler is the one whose machine code the library follows. Another may
+    /// exchange operands or drop steps, which changes NaNs and flags.
+    pub fn is_of_record(&self) -> bool {
+        let compiler = match self.format {
+            DoubleDoubleFormat::Gcc => "powerpc64le-linux-gnu-gcc",
+            DoubleDoubleFormat::Qd => "g++",
+        };
+        run(Command::new(compiler).arg("-dumpfullversion"), compiler).starts_with(b"12.2.")
     }
 
     /// Lists the behaviours that the processor can be given.

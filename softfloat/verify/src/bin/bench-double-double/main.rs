@@ -1,14 +1,14 @@
-//! Times the operators of the double-double formats beside QD's, inlined into a C++ loop.
+//! Times double-double arithmetic beside QD's, inlined into a C++ loop.
 //!
-//! QD is in the accurate configuration. In the row `qd` it is built as this program is, for any
-//! x86-64, so that `fma` is a call. In the row `qd-fma` it has `-mfma`. The row `gcc` times the
-//! other algorithm beside the first build. Arguments choose cells: `qd,gcc add normal`.
+//! The rows `qd` and `gcc` time the operators, and those that start with `unit` time a `PairUnit`.
+//! QD is in the accurate configuration, and like this program is built for any x86-64, so that its
+//! `fma` is a call. In `unit-qd-fma` it has `-mfma`. Arguments choose cells: `qd,gcc add normal`.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use binade_softfloat::{Algorithm, DoubleDouble, Gcc, Qd};
+use binade_softfloat::{Algorithm, DoubleDouble, Gcc, PairUnit, Qd};
 use binade_softfloat_verify::bench::{Mix, Row, Table, over};
 use binade_softfloat_verify::double_double::{compile_with_qd, halves, pair};
 use fastrand::Rng;
@@ -83,11 +83,16 @@ fn time<A: Algorithm>(table: &mut Table, row: Row, program: &Path) {
         let mut cell = |ours: &mut dyn FnMut() -> f64| {
             table.time(row, mix, name, ours, &mut || peer.pass(name))
         };
-        match name {
-            "add" => cell(&mut over(&all, |&[left, right]| left + right)),
-            "mul" => cell(&mut over(&all, |&[left, right]| left * right)),
-            "div" => cell(&mut over(&all, |&[left, right]| left / right)),
-            _ => cell(&mut over(&all, |&[left, _]| left.sqrt())),
+        let unit = PairUnit::acquire();
+        match (name, row.name.starts_with("unit")) {
+            ("add", false) => cell(&mut over(&all, |&[left, right]| left + right)),
+            ("mul", false) => cell(&mut over(&all, |&[left, right]| left * right)),
+            ("div", false) => cell(&mut over(&all, |&[left, right]| left / right)),
+            (_, false) => cell(&mut over(&all, |&[left, _]| left.sqrt())),
+            ("add", true) => cell(&mut over(&all, move |&[left, right]| unit.add(left, right))),
+            ("mul", true) => cell(&mut over(&all, move |&[left, right]| unit.mul(left, right))),
+            ("div", true) => cell(&mut over(&all, move |&[left, right]| unit.div(left, right))),
+            (_, true) => cell(&mut over(&all, move |&[left, _]| unit.sqrt(left))),
         }
     }
 }
@@ -101,7 +106,9 @@ fn main() {
     compile_with_qd(&[source, "-mfma"], &fused);
     let row = |name, peer| Row { name, peer, target: 0.8 };
     time::<Qd>(&mut table, row("qd", "QD"), &plain);
-    time::<Qd>(&mut table, row("qd-fma", "QD, -mfma"), &fused);
     time::<Gcc>(&mut table, row("gcc", "QD"), &plain);
+    time::<Qd>(&mut table, row("unit-qd", "QD"), &plain);
+    time::<Qd>(&mut table, row("unit-qd-fma", "QD, -mfma"), &fused);
+    time::<Gcc>(&mut table, row("unit-gcc", "QD"), &plain);
     table.print();
 }
