@@ -2,15 +2,67 @@
 
 use binade_softfloat::catalogue::{Call, Format, Value};
 use binade_softfloat::{Env, Flags, Rounding};
+use binade_softfloat_verify::decimal::{Datum, Magnitude};
 use binade_softfloat_verify::{Anomaly, Item, Reply, Request};
 use dec::{Context, Decimal, Decimal32, Decimal64, Decimal128};
 
-use crate::{datum, layout, sample};
+use crate::{are_both_quiet_nans, are_equal, check_oracle, datum, layout, operand, result, sample};
 
-/// Has room for 36 digits.
-type Number = Decimal<12>;
+/// Has room for 72 digits, which is more than 2p + 3.
+type Number = Decimal<24>;
 
-const ANOMALIES: &[Anomaly] = &[];
+const ANOMALIES: &[Anomaly] = &[
+    Anomaly {
+        summary: "a remainder is invalid if its quotient has more than p digits, though it is exact",
+        witness: "truncated_remainder d32dpd odd,ieee 57f00000 a2500010",
+        gives: "7c000000 10",
+        covers: |request, right, given| {
+            let first = |index| match operand(request, index).magnitude {
+                Magnitude::Finite(digits, exponent) => {
+                    Some(exponent + digits.to_string().len() as i64)
+                }
+                _ => None,
+            };
+            let precision = layout(request.call.format()).unwrap().precision;
+            request.name().ends_with("remainder")
+                && given.flags == Flags::INVALID
+                && !right.flags.contains(Flags::INVALID)
+                && first(0).zip(first(1)).is_some_and(|(a, b)| a - b >= precision - 1)
+        },
+    },
+    Anomaly {
+        summary: "0 × inf + a NaN is the default NaN, with invalid, which 13:7 allows",
+        witness: "mul_add d64dpd odd,ieee a200000000000000 7800000000000000 7e00000000000001",
+        gives: "7c00000000000000 10",
+        covers: |request, _, given| {
+            let is_nan = |index| operand(request, index).is_nan();
+            request.name() == "mul_add"
+                && [0, 1, 2].map(is_nan) == [false, false, true]
+                && (operand(request, 0).is_zero() || operand(request, 1).is_zero())
+                && (result(request, given), given.flags)
+                    == (Some(Datum::nan(false, false, 0)), Flags::INVALID)
+        },
+    },
+    Anomaly {
+        summary: "an inexact root can lose a final zero, and so not have the least exponent",
+        witness: "sqrt d32dpd ties_even,ieee 00017cff",
+        gives: "02f3fe9f 01",
+        covers: |request, right, given| {
+            request.name() == "sqrt"
+                && right.flags == Flags::INEXACT
+                && are_equal(request, right, given)
+        },
+    },
+    Anomaly {
+        summary: "a payload that is too long for a narrower format is dropped, which 16:22 allows",
+        witness: "to_d32dpd d128dpd odd,ieee 7c000ff1c8a5c65f88d455627c91d88b",
+        gives: "7c000000 00",
+        covers: |request, right, given| {
+            request.call.format().width() > request.call.target().width()
+                && are_both_quiet_nans(request, right, given)
+        },
+    },
+];
 
 fn load(format: Format, bits: u128) -> Number {
     match format.width() {
@@ -49,6 +101,23 @@ fn context(request: &Request) -> Context<Number> {
     context
 }
 
+/// decNumber's fused multiply-add misrounds a product that is longer than the context: it gives
+/// `b24f4010` for `mul_add d32dpd up edca0001 227a0001 3d8da239`, where `b24f4009` is right. So a
+/// number is first rounded to odd in a context that holds any product, and then to the format.
+fn fused(context: &mut Context<Number>, [mut a, b, c]: [Number; 3]) -> Number {
+    let (mut wide, mut sum) = (Context::<Number>::default(), a);
+    wide.set_max_exponent(99_999).unwrap();
+    wide.set_min_exponent(-99_999).unwrap();
+    wide.set_rounding(dec::Rounding::ZeroFiveUp);
+    wide.fma(&mut sum, &b, &c);
+    if sum.is_special() || sum.is_zero() {
+        context.fma(&mut a, &b, &c);
+        return a;
+    }
+    context.plus(&mut sum);
+    sum
+}
+
 /// decNumber's reply, if it has the operation and takes the operands.
 fn ask(request: &Request) -> Option<Reply> {
     let (format, mut context) = (request.call.format(), context(request));
@@ -59,7 +128,7 @@ fn ask(request: &Request) -> Option<Reply> {
         ("sub", _) => context.sub(&mut a, &b),
         ("mul", _) => context.mul(&mut a, &b),
         ("div", _) => context.div(&mut a, &b),
-        ("mul_add", _) => context.fma(&mut a, &b, &c),
+        ("mul_add", _) => a = fused(&mut context, [a, b, c]),
         ("sqrt", _) => context.sqrt(&mut a),
         ("remainder", _) => context.rem_near(&mut a, &b),
         ("truncated_remainder", _) => context.rem(&mut a, &b),
@@ -116,15 +185,10 @@ fn dec_number_agrees() {
             }
             _ => {}
         }
-        if let Some(reply) = ask(&request) {
-            gate.check_oracle(&request, reply, ANOMALIES, |right| right.flags &= Flags::IEEE);
-        }
+        check_oracle(gate, &request, ask(&request), ANOMALIES);
     });
-    for anomaly in ANOMALIES {
-        let request = anomaly.witness.parse().unwrap();
-        gate.check_oracle(&request, ask(&request).unwrap(), ANOMALIES, |right| {
-            right.flags &= Flags::IEEE
-        });
+    for request in ANOMALIES.iter().map(|anomaly| anomaly.witness.parse().unwrap()) {
+        check_oracle(&mut gate, &request, ask(&request), ANOMALIES);
     }
     gate.report("decNumber");
 }

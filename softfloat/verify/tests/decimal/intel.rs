@@ -1,13 +1,124 @@
 //! Intel's Decimal Floating-Point Math Library 2.0u2, on the BID formats, in its five directions.
 
-use binade_softfloat::catalogue::{Call, Format, Value};
+use binade_softfloat::catalogue::{Call, Format};
 use binade_softfloat::{Env, Flags, InvalidInteger, NanPropagation};
+use binade_softfloat_verify::decimal::Datum;
 use binade_softfloat_verify::decimal::intel::{self, DIRECTIONS, bid32, bid64, bid128};
 use binade_softfloat_verify::{Anomaly, Gate, Request};
 
-use crate::{datum, layout, sample};
+use crate::{are_both_quiet_nans, are_equal, check_oracle, layout, operand, result, sample};
 
-const ANOMALIES: &[Anomaly] = &[];
+const ANOMALIES: &[Anomaly] = &[
+    Anomaly {
+        summary: "min_num and its kin take either of two equal operands, which 16:14 and 14.4:5 allow",
+        witness: "max_num d32bid up,ieee 82800000 b3000000",
+        gives: "b3000000 00",
+        covers: |request, right, given| {
+            request.name().contains("_num")
+                && are_equal(request, right, given)
+                && (0..2).any(|index| Some(operand(request, index)) == result(request, given))
+        },
+    },
+    Anomaly {
+        summary: "a payload keeps its first digits in another width, which 16:22 allows",
+        witness: "to_d32bid d64bid up,ieee 7e00000000000001",
+        gives: "7c000000 10",
+        covers: |request, right, given| {
+            request.name() == "convert"
+                && layout(request.call.format()).is_some()
+                && are_both_quiet_nans(request, right, given)
+        },
+    },
+    Anomaly {
+        summary: "fma takes the first NaN of b, c and a, which 13:6 allows",
+        witness: "mul_add d32bid ties_even,ieee 7f1f473f 7c071674 df800000",
+        gives: "7c071674 10",
+        covers: |request, right, given| {
+            let first =
+                || [1, 2].map(|index| operand(request, index)).into_iter().find(Datum::is_nan);
+            request.name() == "mul_add"
+                && are_both_quiet_nans(request, right, given)
+                && first().as_ref().and_then(Datum::payload)
+                    == result(request, given).unwrap().payload()
+        },
+    },
+    Anomaly {
+        summary: "an fma that cancels exactly can underflow, and round what is not there",
+        witness: "mul_add d32bid zero,ieee 972625a0 972625a0 8000186a",
+        gives: "00000000 03",
+        covers: |request, right, given| {
+            request.name() == "mul_add"
+                && result(request, right).unwrap().is_zero()
+                && [right.flags, given.flags] == [Flags::NONE, Flags::UNDERFLOW | Flags::INEXACT]
+        },
+    },
+    Anomaly {
+        summary: "an fma that rounds to zero can have the wrong sign",
+        witness: "mul_add d64bid zero,ieee 608386f26fc0ffff 2d40000000002710 8000000000000001",
+        gives: "0000000000000000 03",
+        covers: |request, right, given| {
+            request.name() == "mul_add"
+                && right.flags.contains(Flags::UNDERFLOW)
+                && result(request, right).unwrap().is_zero()
+                && are_equal(request, right, given)
+        },
+    },
+    Anomaly {
+        summary: "a decimal64 fma that cancels to less than any subnormal can round as if of the other sign",
+        witness: "mul_add d64bid down,ieee 95c23cfb4e355fff 19aa323ff2815fff 0000002a191da680",
+        gives: "8000000000000001 03",
+        covers: |request, right, given| {
+            let [ours, theirs] = [right, given].map(|reply| reply.items[0].low_bits());
+            (request.name(), request.call.format().width()) == ("mul_add", 64)
+                && ours << 65 >> 65 <= 1
+                && ours ^ theirs == 1 << 63 | 1
+                && right.flags == given.flags
+        },
+    },
+    Anomaly {
+        summary: "a decimal64 fma whose addend just carries the product past a power of ten can give that power",
+        witness: "mul_add d64bid up,ieee 46638d7ea4c683e8 498000e8d4a50fff 5d4835dcaf639c36",
+        gives: "5fa38d7ea4c68000 01",
+        covers: |request, right, given| {
+            let [ours, theirs] = [right, given].map(|reply| reply.items[0].low_bits());
+            (request.name(), request.call.format().width()) == ("mul_add", 64)
+                && theirs % (1 << 53) == 10_u128.pow(15)
+                && ours == theirs + 1
+                && right.flags == given.flags
+        },
+    },
+    Anomaly {
+        summary: "a decimal128 scalbln overflows if clamping gives the first 64 bits of the largest value",
+        witness: "scale_b d128bid ties_even,ieee 33fe000c9f2c9cd04674ede6937afa24 5636",
+        gives: "78000000000000000000000000000000 05",
+        covers: |request, right, given| {
+            request.name() == "scale_b"
+                && right.items[0].low_bits() << 1 >> 65 == 0x5FFF_ED09_BEAD_87C0
+                && [right.flags, given.flags] == [Flags::NONE, Flags::OVERFLOW | Flags::INEXACT]
+        },
+    },
+    Anomaly {
+        summary: "a decimal128 fma misrounds near half of the least subnormal",
+        witness: "mul_add d128bid ties_even,ieee afdc628eed5c7e562b0dec8651b2b800 \
+            0000000000000002b5e3af16b187ffff 000000000000000000000000000003e8",
+        gives: "00000000000000000000000000000000 03",
+        covers: |request, right, given| {
+            let magnitudes = [right, given].map(|reply| reply.items[0].low_bits() << 1 >> 1);
+            (request.name(), request.call.format().width()) == ("mul_add", 128)
+                && matches!(magnitudes, [1, 0] | [0, 1])
+        },
+    },
+    Anomaly {
+        summary: "quantum misreads the exponent beside a long coefficient, and does not quiet a NaN",
+        witness: "quantum d32bid ties_even,ieee 6dbffac1",
+        gives: "6d800001 00",
+        covers: |request, _, _| {
+            let is_long_or_special =
+                request.low_bits()[0] >> (request.call.format().width() - 3) & 3 == 3;
+            request.name() == "quantum" && is_long_or_special
+        },
+    },
+];
 
 /// Defines the function that runs a request in one width, and gives its result as a register has it.
 macro_rules! in_width {
@@ -49,6 +160,7 @@ macro_rules! in_width {
                 ("next_up", _) => $bid::nextup(x, flags),
                 ("next_down", _) => $bid::nextdown(x, flags),
                 ("quantize", _) => $bid::quantize(x, y, direction, flags),
+                ("quantum", _) => $bid::quantum(x, flags),
                 ("equal_quiet", _) => $bid::quiet_equal(x, y, flags) as _,
                 ("less_quiet", _) => $bid::quiet_less(x, y, flags) as _,
                 ("less_equal_quiet", _) => $bid::quiet_less_equal(x, y, flags) as _,
@@ -108,10 +220,9 @@ fn ask(request: &Request, flags: &mut u32) -> Option<u128> {
 
 fn check(gate: &mut Gate, request: &Request) {
     let mut flags = 0;
-    if let Some(register) = ask(request, &mut flags) {
-        let reply = request.reply_from_register(register, intel::flags(flags));
-        gate.check_oracle(request, reply, ANOMALIES, |right| right.flags &= Flags::IEEE);
-    }
+    let register = ask(request, &mut flags);
+    let reply = register.map(|register| request.reply_from_register(register, intel::flags(flags)));
+    check_oracle(gate, request, reply, ANOMALIES);
 }
 
 #[test]
