@@ -51,7 +51,15 @@ pub(crate) fn has_bare_path(_: &BinaryFormat, _: Arithmetic, _: &Env) -> bool {
 
 pub(crate) use quick_chain as checked_chain;
 
-pub(crate) type CheckedChain = core::convert::Infallible;
+/// Has no values. The field is private, so that code which takes one is not called unreachable.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CheckedChain(core::convert::Infallible);
+
+impl crate::double_double::Chain for CheckedChain {
+    fn step(self, _: Arithmetic, _: [f64; 3]) -> f64 {
+        match self.0 {}
+    }
+}
 
 #[inline(always)]
 pub(crate) fn quick_chain() -> Option<CheckedChain> {
