@@ -4,7 +4,7 @@ use binade_softfloat::catalogue::{Call, Format};
 use binade_softfloat::{Env, Flags, InvalidInteger, NanPropagation};
 use binade_softfloat_verify::decimal::Datum;
 use binade_softfloat_verify::decimal::intel::{self, DIRECTIONS, bid32, bid64, bid128};
-use binade_softfloat_verify::{Anomaly, Gate, Request};
+use binade_softfloat_verify::{Anomaly, Gate, Reply, Request};
 
 use crate::{are_both_quiet_nans, are_equal, check_oracle, layout, operand, result, sample};
 
@@ -85,6 +85,17 @@ const ANOMALIES: &[Anomaly] = &[
                 && theirs % (1 << 53) == 10_u128.pow(15)
                 && ours == theirs + 1
                 && right.flags == given.flags
+        },
+    },
+    Anomaly {
+        summary: "a decimal128 fma can underflow just below ten times the least normal value",
+        witness: "mul_add d128bid ties_even,ieee 000000431927f97050389e4d133c5877 \
+            2fd40000000023746085638c5766b73c 80440000000000000000000000000001",
+        gives: "8001ed09bead87c0378d8e63ffffffff 03",
+        covers: |request, right, given| {
+            request.name() == "mul_add"
+                && right.items[0].low_bits() << 1 >> 1 == 10_u128.pow(34) - 1
+                && *given == Reply { flags: right.flags | Flags::UNDERFLOW, ..right.clone() }
         },
     },
     Anomaly {
