@@ -27,6 +27,11 @@ use crate::model::exact::natural;
 use crate::model::{Difficulty, Refusal};
 use crate::{Item, Reply};
 
+/// The examples of the manual's page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../../book/src/decimal.md")]
+struct Manual;
+
 /// Tells whether a call is an operation of §16.
 pub fn covers(call: &Call) -> bool {
     let families = [call.format().family(), call.target().family()];

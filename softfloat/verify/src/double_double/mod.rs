@@ -14,6 +14,11 @@ pub(crate) use generate::operands;
 pub(crate) use model::examine;
 pub use reference::{Reference, compile_with_qd};
 
+/// The examples of the manual's page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../../book/src/double-double.md")]
+struct Manual;
+
 /// Tells whether a call is an operation of §17.
 pub fn covers(call: &Call) -> bool {
     [call.format().family(), call.target().family()].contains(&Family::DoubleDouble)
