@@ -117,7 +117,11 @@ impl Machine<'_> {
             .as_ref()
             .map_err(|error| Stop::Trap(Trap::Operands, Some(error.to_string())))?;
         let (results, flags) = (outcome.values(), outcome.flags);
-        let converted = self.in_rue_terms(site, &results[0], flags)?;
+        let converted = self.in_rue_terms(site, &results[0], flags);
+        if converted.is_err() && self.store.tracer.is_active() {
+            self.record(site, env, &[], flags);
+        }
+        let converted = converted?;
         let results = converted.as_ref().map_or(results, std::slice::from_ref);
         let traced = if self.store.tracer.is_active() {
             self.record(site, env, results, flags)

@@ -33,7 +33,7 @@ pub struct Event {
     pub env: Env,
     /// The operands, as written. A literal has none.
     pub operands: Vec<Datum>,
-    /// The results. Each float among them has a new origin.
+    /// The results, or none if it trapped. Each float among them has a new origin.
     pub results: Vec<Datum>,
     /// The flags that were raised.
     pub flags: Flags,
