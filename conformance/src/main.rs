@@ -9,7 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use binade_conformance::operations::{self, Server, TestFloat};
 use binade_conformance::programs::{self, export};
-use binade_conformance::run::{Run, Selection, check_filters};
+use binade_conformance::run::Run;
+use binade_conformance::selection::Selection;
 use binade_conformance::session::{INTERRUPTED, is_interrupted};
 use binade_conformance::{coverage, suite::Suite};
 use binade_interp::Target;
@@ -45,6 +46,7 @@ Examples:
   conformance run --run 'my-rue {file}'           an interpreter
   conformance run --cc 'gcc -O2' --cc 'gcc -O0'   a C compiler, twice
   conformance run --adapter ./my-adapter --format f16,bf16 --operation convert
+  conformance run --adapter ./my-libm 18 --max-ulp 1 --arguments worst-cases.txt
   conformance run --adapter ./my-adapter --write-expected-failures known.txt")]
     Run(Box<Run>),
     /// Answer the line protocol on standard input, with Binade's own library.
@@ -102,7 +104,7 @@ fn list(selection: &Selection, out: &mut impl Write) -> Result<()> {
     {
         writeln!(out, "{id:50} {standing:10} {}", clauses.join(" "))?;
     }
-    check_filters(&session)
+    session.check_filters()
 }
 
 fn export(selection: &Selection, folder: &std::path::Path, out: &mut impl Write) -> Result<()> {
@@ -114,7 +116,7 @@ fn export(selection: &Selection, folder: &std::path::Path, out: &mut impl Write)
         ["programs", "upstream", "vectors"].map(|name| folder.join(name));
     let target = Target::default().to_string();
     let files = operations::export(&selection.requests, &session, &vectors)?;
-    check_filters(&session)?;
+    session.check_filters()?;
     export::plain(&subjects, &target, &plain)?;
     let left_out = export::upstream(&subjects, &target, &upstream)?;
     writeln!(

@@ -19,6 +19,13 @@ pub struct Entry {
     pub notes: Vec<String>,
 }
 
+impl Entry {
+    /// An entry with no notes.
+    pub fn new(id: impl Into<String>, clause: &str, verdict: Verdict, count: u64) -> Entry {
+        Entry { id: id.into(), clause: clause.to_owned(), verdict, count, notes: Vec::new() }
+    }
+}
+
 /// How near an elementary function (§18) came to its exact values, in one format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Accuracy {
@@ -39,13 +46,18 @@ impl std::fmt::Display for Accuracy {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Accuracy { id, results, misrounded, worst_ulps, witness } = self;
         write!(f, "{id}: {misrounded} of {results} results are misrounded")?;
-        match witness {
-            Some(witness) if *worst_ulps < 1e6 => {
-                write!(f, "; worst {worst_ulps:.3} ulp, in `{witness}`")
-            }
-            Some(witness) => write!(f, "; worst {worst_ulps:.1e} ulp, in `{witness}`"),
-            None => Ok(()),
-        }
+        witness
+            .iter()
+            .try_for_each(|witness| write!(f, "; worst {} ulp, in `{witness}`", Ulps(*worst_ulps)))
+    }
+}
+
+/// An error in units in the last place, as reports show it.
+pub struct Ulps(pub f64);
+
+impl std::fmt::Display for Ulps {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.0 < 1e6 { write!(f, "{:.3}", self.0) } else { write!(f, "{:.1e}", self.0) }
     }
 }
 
@@ -69,6 +81,12 @@ pub enum Verdict {
         /// Why.
         reason: String,
     },
+}
+
+impl From<Failure> for Verdict {
+    fn from(failure: Failure) -> Verdict {
+        Verdict::Failed(Box::new(failure))
+    }
 }
 
 /// What went wrong. Any of these may hold an implementation's own text.

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::protocol::excerpt;
 use crate::process::{Process, shell};
-use crate::session::is_interrupted;
+use crate::session::{is_interrupted, lock};
 
 /// The most bytes in a reply: room for a million places after the point.
 const LONGEST_REPLY: usize = 2 << 20;
@@ -82,7 +82,7 @@ impl Adapter {
             replies.send(bytes.to_vec()).is_ok()
         });
         drain(process.0.stderr().take().expect("piped"), move |bytes| {
-            let mut kept = kept.lock().expect("no thread panics with the lock");
+            let mut kept = lock(&kept);
             kept.extend(bytes);
             let excess = kept.len().saturating_sub(300);
             kept.drain(..excess);
@@ -117,7 +117,7 @@ impl Adapter {
             status = self.process.0.try_wait().ok().flatten();
         }
         let how = status.map_or("its output".to_owned(), |status| format!("({status})"));
-        let complaints = self.complaints.lock().expect("no thread panics with the lock");
+        let complaints = lock(&self.complaints);
         Mishap::Crash(match excerpt(String::from_utf8_lossy(&complaints).trim()) {
             said if said.is_empty() => how,
             said => format!("{how}, saying: {said}"),
@@ -222,8 +222,7 @@ impl<'a> Target<'a> {
     /// The last mishap, if there have been so many that going on would take hours.
     pub fn hopeless(&self) -> Option<Mishap> {
         let is_hopeless = self.hangs.load(Relaxed) >= 12 || self.restarts.load(Relaxed) >= 1000;
-        is_hopeless
-            .then(|| self.last_mishap.lock().expect("no thread panics with the lock").clone())?
+        is_hopeless.then(|| lock(&self.last_mishap).clone())?
     }
 }
 
@@ -256,8 +255,7 @@ impl<'a> Link<'a> {
                 self.is_wary = true;
                 target.restarts.fetch_add(1, Relaxed);
                 target.hangs.fetch_add(matches!(mishap, Mishap::Hang(_)).into(), Relaxed);
-                *target.last_mishap.lock().expect("no thread panics with the lock") =
-                    Some(mishap.clone());
+                *lock(&target.last_mishap) = Some(mishap.clone());
             }
         }
         Ok(mishap)

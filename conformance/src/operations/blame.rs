@@ -3,13 +3,13 @@
 //! A fault that shows only under a shared rule (an overflow, a NaN, a flag) is that rule's. One that
 //! shows on ordinary numbers is the operation's own, and then accounts for the others of its cell.
 
-use binade_softfloat::catalogue::{Call, Encoded, Format, Value};
+use binade_softfloat::catalogue::{Call, Encoded, Family, Format, Value};
 use binade_softfloat::{Class, Flags, Rounding, Specials, Tininess};
-use binade_spec::is_within;
 
+use super::clauses::{has_steps, involves, is_among, is_elementary, own_clause};
 use super::open::values_allowed;
 use super::protocol::{Answer, Request};
-use super::values::{class, inspect};
+use super::values::{Parts, are_equal, class, is_canonical};
 
 /// Stands for a clause where an adapter breaks the line protocol, and so says nothing of its library.
 pub const PROTOCOL: &str = "protocol";
@@ -22,6 +22,12 @@ const SUBNORMAL_RESULT: &str = "12:9";
 pub fn shared_clauses(call: &Call) -> Vec<&'static str> {
     let mut clauses = vec![PROTOCOL];
     let operation = call.operation();
+    if has_steps(call) {
+        return clauses;
+    }
+    if involves(call, Family::Decimal) && operation.has_flags {
+        clauses.extend([operation.clause, "16:5", "16:6", "16:7", "16:8", "16:9"]);
+    }
     if operation.has_flags {
         clauses.extend([
             SUBNORMAL_OPERAND,
@@ -38,13 +44,13 @@ pub fn shared_clauses(call: &Call) -> Vec<&'static str> {
     }
     clauses.extend_from_slice(match operation.name {
         "add" | "sub" => &["14.1:1a"],
-        "mul_add" => &["14.1:1a", "14.1:6a", "13:7"],
+        "mul_add" => &["14.1:1a", "14.1:6a", "13:6", "13:7"],
         "round_to_integral" => &["14.5:1a"],
         "to_int" => &["14.6:2a", "13:9"],
         "parse" => &["15:2a"],
         "print" => &["15:3a", "15:8"],
         _ if operation.target.is_some() => &["14.6:1a", "13:8"],
-        _ if is_within(operation.clause, "15") => &["15:8"],
+        _ if is_among(call, &["15"]) => &["15:8"],
         _ => &[],
     });
     for format in [call.format(), call.target()] {
@@ -55,16 +61,17 @@ pub fn shared_clauses(call: &Call) -> Vec<&'static str> {
     }
     clauses.sort_unstable();
     clauses.dedup();
+    clauses.retain(|&clause| clause != own_clause(call));
     clauses
 }
 
-/// Whether the request `line` has a subnormal operand. If such operands are misread, that accounts for
+/// Whether the request `line` has a subnormal binary operand. If such operands are misread, that accounts for
 /// its wrong reply, whatever rule the result falls under.
 pub fn has_subnormal_operand(line: &str) -> bool {
     Request::read(line).is_ok_and(|request| {
-        request
-            .encodings()
-            .any(|bits| class(request.head.call.format(), bits) == Some(Class::Subnormal))
+        let format = request.head.call.format();
+        matches!(format, Format::Binary(_))
+            && request.encodings().any(|bits| class(format, bits) == Some(Class::Subnormal))
     })
 }
 
@@ -87,9 +94,10 @@ fn without_infinity(format: Format) -> Option<&'static str> {
 
 /// The clause that `wrong` breaks, where `right` is due.
 pub fn blame(request: &Request, right: &Answer, wrong: &Answer) -> &'static str {
-    let operation = request.head.call.operation();
-    let facts = operation.has_flags.then(|| Facts::new(request, right, wrong));
-    facts.and_then(|facts| facts.shared_rule()).unwrap_or(operation.clause)
+    let call = &request.head.call;
+    let has_rules = call.operation().has_flags && !has_steps(call);
+    let facts = has_rules.then(|| Facts::new(request, right, wrong));
+    facts.and_then(|facts| facts.shared_rule()).unwrap_or(own_clause(call))
 }
 
 struct Facts<'a> {
@@ -98,6 +106,8 @@ struct Facts<'a> {
     operands: Vec<Class>,
     /// The classes of the first result that is due, and of the one that was given.
     results: [Option<Class>; 2],
+    /// Those two results, if they are encodings.
+    encodings: Option<(Encoded, Encoded)>,
     is_canonical: bool,
     /// All that the library raises, and whether its result is ±2^emin.
     due: Flags,
@@ -121,6 +131,7 @@ impl<'a> Facts<'a> {
             request,
             operands: request.encodings().filter_map(|bits| class(call.format(), bits)).collect(),
             results,
+            encodings: due_bits.zip(given_bits),
             is_canonical: given_bits.is_none_or(|bits| is_canonical(call.target(), bits)),
             due: flags_under(*env),
             is_least_normal: results[0] == Some(Class::Normal) && before.contains(Flags::TINY),
@@ -139,10 +150,37 @@ impl<'a> Facts<'a> {
             .any(|class| matches!(class, Class::QuietNan | Class::SignalingNan))
         {
             self.nan_rule()
+        } else if let Some(clause) = self.cohort_rule() {
+            Some(clause)
         } else if self.request.encodings().any(|bits| !is_canonical(format, bits)) {
-            Some("11:11")
+            Some(if matches!(format, Format::Decimal(_)) { "16:5" } else { "11:11" })
         } else {
             self.wrong_flags.map_or_else(|| self.value_rule(), |flags| self.flag_rule(flags))
+        }
+    }
+
+    /// The rule that gives a decimal result its exponent, if that is what went wrong.
+    fn cohort_rule(&self) -> Option<&'static str> {
+        let (call, (due, given)) = (self.request.head.call, self.encodings?);
+        let target @ Format::Decimal(format) = call.target() else { return None };
+        let (name, exponent) = (call.operation().name, Parts::of(target, due)?.exponent);
+        let ends = [format.emin(), format.emax()]
+            .map(|end| i64::from(end) + 1 - i64::from(format.precision()));
+        // No other operation can prefer an exponent that is out of range.
+        let may_be_clamped = ends.contains(&exponent)
+            && matches!(
+                name,
+                "mul" | "div" | "mul_add" | "scale_b" | "convert" | "round" | "parse"
+            );
+        match (are_equal(target, due, given), self.due.contains(Flags::INEXACT)) {
+            _ if self.wrong_flags.is_some() => None,
+            _ if !self.is_canonical => Some("16:5"),
+            (false, false) if may_be_clamped && self.results[1] == Some(Class::Infinite) => {
+                Some("16:7")
+            }
+            (false, _) => None,
+            (true, true) if !matches!(name, "quantize" | "round_to_integral") => Some("16:6"),
+            (true, _) => Some(if may_be_clamped { "16:7" } else { call.operation().clause }),
         }
     }
 
@@ -154,13 +192,12 @@ impl<'a> Facts<'a> {
             _ if operation.name == "to_int" => Some("14.6:2a"),
             (Some(_), _) if signals => Some("13:3"),
             (None, [Some(Class::QuietNan), Some(Class::SignalingNan)]) if signals => Some("13:3"),
-            // These say for themselves what a NaN gives.
-            _ if ["14.3", "14.4", "14.9:3"]
-                .iter()
-                .any(|scope| is_within(operation.clause, scope)) =>
-            {
-                None
+            (None, _) if !self.is_canonical && matches!(call.target(), Format::Decimal(_)) => {
+                Some("16:5")
             }
+            // These say for themselves what a NaN gives.
+            _ if is_elementary(&call) && self.results[0] != Some(Class::QuietNan) => None,
+            _ if is_among(&call, &["14.3", "14.4", "14.9:3"]) => None,
             (Some(_), _)
                 if self.operands.contains(&Class::Infinite)
                     && self.operands.contains(&Class::Zero)
@@ -195,6 +232,8 @@ impl<'a> Facts<'a> {
 
     fn flag_rule(&self, wrong: Flags) -> Option<&'static str> {
         let head = &self.request.head;
+        let tininess =
+            if matches!(head.call.target(), Format::Decimal(_)) { "16:9" } else { "12:13" };
         let rules = [
             (
                 Flags::INVALID,
@@ -205,7 +244,7 @@ impl<'a> Facts<'a> {
                 Flags::OVERFLOW,
                 if self.due.contains(Flags::OVERFLOW) { self.overflow_rule() } else { "12:7" },
             ),
-            (Flags::UNDERFLOW, if self.is_least_normal { "12:13" } else { "12:14" }),
+            (Flags::UNDERFLOW, if self.is_least_normal { tininess } else { "12:14" }),
             (
                 Flags::INEXACT,
                 if head.env.flush_to_zero && self.due.contains(Flags::TINY) {
@@ -256,12 +295,9 @@ impl<'a> Facts<'a> {
                 _ => return None,
             },
             _ if is_tiny => SUBNORMAL_RESULT,
-            _ if has_subnormal => SUBNORMAL_OPERAND,
+            _ if has_subnormal && matches!(call.format(), Format::Binary(_)) => SUBNORMAL_OPERAND,
+            _ if env.rounding == Rounding::ToOdd && matches!(target, Format::Decimal(_)) => "16:8",
             _ => return None,
         })
     }
-}
-
-fn is_canonical(format: Format, bits: Encoded) -> bool {
-    inspect("is_canonical", format, bits) != Some(Value::Truth(false))
 }

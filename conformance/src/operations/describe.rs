@@ -5,7 +5,9 @@ use binade_softfloat::{BinaryFormat, Class, Env, Flags, Specials};
 use ruint::aliases::U512;
 
 use super::protocol::{Answer, Operand, Request, excerpt};
-use super::values::{DOUBLE, class, convert, inspect, natural, ones};
+use super::values::{
+    DOUBLE, Parts, are_equal, class, convert, halves, inspect, is_canonical, natural, ones,
+};
 use crate::results::Failure;
 
 /// The failure of giving `actual` for `expected` in reply to the request `line`.
@@ -73,6 +75,9 @@ fn decimal(format: Format, bits: Encoded) -> String {
         ""
     };
     match (format, class(format, bits)) {
+        (Format::DoubleDouble(_), _) => {
+            format!("({})", halves(bits).map(|half| decimal(DOUBLE, half)).join(", "))
+        }
         (Format::Integer(integer), _) if integer.is_signed() && has_sign_bit => {
             format!("-{}", number.wrapping_neg() & ones(width))
         }
@@ -117,16 +122,41 @@ fn rank(format: BinaryFormat, bits: Encoded) -> Option<(bool, U512)> {
 
 /// How many steps apart two finite values are.
 fn ulps(format: Format, left: Encoded, right: Encoded) -> Option<U512> {
-    let Format::Binary(format) = format else { return None };
+    let Format::Binary(format) = format else {
+        let (left, right) = (Parts::of(format, left)?, Parts::of(format, right)?);
+        let is_alike = Parts { significand: right.significand, ..left } == right;
+        let is_decimal = matches!(format, Format::Decimal(_));
+        return (is_decimal && is_alike && left.is_finite())
+            .then(|| left.significand.abs_diff(right.significand));
+    };
     let ((left_sign, left), (right_sign, right)) = (rank(format, left)?, rank(format, right)?);
     Some(if left_sign == right_sign { left.abs_diff(right) } else { left + right })
 }
 
 pub fn difference(format: Format, right: Encoded, wrong: Encoded) -> Vec<String> {
-    let mut lines = vec![
-        format!("expected bits: {}", fields(format, right)),
-        format!("actual bits:   {}", fields(format, wrong)),
-    ];
+    let mut lines = match (format, Parts::of(format, right), Parts::of(format, wrong)) {
+        (Format::DoubleDouble(_), ..) => {
+            let [right, wrong] = [right, wrong].map(halves);
+            let half = usize::from(right[0] == wrong[0]);
+            let heading = format!("in the {} half:", ["high", "low"][half]);
+            return [vec![heading], difference(DOUBLE, right[half], wrong[half])].concat();
+        }
+        (Format::Decimal(_), ..) if !is_canonical(format, wrong) => {
+            vec!["the encoding is not canonical".to_owned()]
+        }
+        (Format::Decimal(_), Some(due), Some(given)) => Vec::from_iter(
+            (are_equal(format, right, wrong) && due.exponent != given.exponent).then(|| {
+                format!(
+                    "the value is right, but its exponent is {}, not {}",
+                    given.exponent, due.exponent
+                )
+            }),
+        ),
+        _ => vec![
+            format!("expected bits: {}", fields(format, right)),
+            format!("actual bits:   {}", fields(format, wrong)),
+        ],
+    };
     lines.extend(
         ulps(format, right, wrong)
             .filter(|ulps| !ulps.is_zero())

@@ -1,12 +1,13 @@
 //! Known mistakes, one of which may account for every wrong reply of a group.
 
 use binade_softfloat::catalogue::{Call, Encoded, Format, Outcome, Value};
-use binade_softfloat::{Env, F16, F32, F64, F80, F128, Flags, Rounding};
+use binade_softfloat::{D64Bid, D128Bid, Env, F16, F32, F64, F80, F128, Flags, Rounding};
 
+use super::clauses::is_kernel;
 use super::findings::Sample;
 use super::open::values_allowed;
 use super::protocol::{Answer, Head, Operand, Request};
-use super::values::{convert, encoded, first_encoding, natural, ones};
+use super::values::{encoded, first_encoding, natural, ones};
 
 /// A way of computing wrongly.
 #[derive(Clone, Copy)]
@@ -18,10 +19,14 @@ enum Mistake {
     Unfused,
     /// Converts without looking at the last 32 bits.
     LowWordDropped,
+    /// Runs a kernel with one lane.
+    InSequence,
+    /// Runs the fused kernel in place of the other, or the reverse.
+    OtherFusing(&'static str),
 }
 
 /// The narrower explanations come first: whatever sends ties toward zero looks like truncation too.
-const MISTAKES: [Mistake; 20] = [
+const MISTAKES: [Mistake; 25] = [
     Mistake::Behavior("flushes subnormal results to zero", |env| env.with_flush_to_zero(true)),
     Mistake::Behavior("reads subnormal operands as zero", |env| env.with_denormals_are_zero(true)),
     Mistake::Behavior("flushes subnormal operands and results to zero", |env| {
@@ -36,7 +41,12 @@ const MISTAKES: [Mistake; 20] = [
     Mistake::Via(Format::Binary(F80::FORMAT)),
     Mistake::Via(Format::Binary(F128::FORMAT)),
     Mistake::Via(Format::Binary(F16::FORMAT)),
+    Mistake::Via(Format::Decimal(D64Bid::FORMAT)),
+    Mistake::Via(Format::Decimal(D128Bid::FORMAT)),
     Mistake::Unfused,
+    Mistake::InSequence,
+    Mistake::OtherFusing("_fused"),
+    Mistake::OtherFusing(""),
     Mistake::Direction("rounds ties away from zero", Rounding::TiesToAway),
     Mistake::Direction("rounds ties toward zero", Rounding::TiesTowardZero),
     Mistake::Direction("truncates", Rounding::TowardZero),
@@ -49,18 +59,10 @@ const MISTAKES: [Mistake; 20] = [
 /// Runs `request` in `wider`, and converts the result to its own format.
 fn compute_via(request: &Request, wider: Format) -> Option<Outcome> {
     let Head { call, env, .. } = request.head;
-    let widen = |bits| Some(convert(bits, call.format(), wider, &env)?.0);
-    let operands = request.operands.iter().map(|operand| match operand {
-        Operand::Single(Value::Bits(bits)) => Some(Operand::Single(Value::Bits(widen(*bits)?))),
-        Operand::Slice(slice) => {
-            slice.iter().map(|&bits| widen(bits)).collect::<Option<_>>().map(Operand::Slice)
-        }
-        other => Some(other.clone()),
-    });
-    let head = Head { call: Call::new(&call.to_string(), wider).ok()?, ..request.head };
-    let outcome = Request { head, operands: operands.collect::<Option<_>>()? }.apply(env).ok()?;
+    let moved = request.moved_to(wider)?;
+    let outcome = moved.apply(env).ok()?;
     match outcome.values() {
-        [Value::Bits(_)] => Call::conversion(head.call.target(), call.target())
+        [Value::Bits(_)] => Call::conversion(moved.head.call.target(), call.target())
             .map_or(Some(outcome), |back| back.apply(env, outcome.values()).ok()),
         [Value::Printed(_)] => Some(outcome),
         _ => None,
@@ -82,7 +84,22 @@ impl Mistake {
             (Mistake::Direction(_, direction), ..) => {
                 request.apply(env.with_rounding(direction)).ok()
             }
+            (Mistake::Via(Format::Decimal(_)), ..)
+                if !matches!(call.target(), Format::Decimal(_)) =>
+            {
+                None
+            }
             (Mistake::Via(wider), ..) => compute_via(request, wider),
+            (Mistake::InSequence, ..) if is_kernel(&call) => {
+                let mut request = request.clone();
+                *request.operands.last_mut()? = Operand::Single(Value::Count(1));
+                request.apply(env).ok()
+            }
+            (Mistake::OtherFusing(suffix), name, _) if is_kernel(&call) => {
+                let name = format!("{}{suffix}", name.trim_end_matches("_fused"));
+                let head = Head { call: Call::new(&name, call.format()).ok()?, ..request.head };
+                Request { head, ..request.clone() }.apply(env).ok()
+            }
             (Mistake::Unfused, "mul_add", &[left, right, addend]) => {
                 step("add", first_encoding(&step("mul", left, right)?)?, addend)
             }
@@ -106,6 +123,9 @@ impl Mistake {
             }
             Mistake::Via(wider) => format!("rounds twice, by way of {wider}"),
             Mistake::Unfused => "rounds twice: the product, and then the sum".to_owned(),
+            Mistake::InSequence => "adds in sequence, whatever the lane count".to_owned(),
+            Mistake::OtherFusing("") => "rounds each product before it adds".to_owned(),
+            Mistake::OtherFusing(_) => "fuses each product with its sum".to_owned(),
             Mistake::LowWordDropped => "drops the low 32 bits before it rounds".to_owned(),
         }
     }

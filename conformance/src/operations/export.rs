@@ -7,7 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::plan::{AdapterOptions, Cell, allot};
+use super::arguments::Arguments;
+use super::clauses::own_clause;
+use super::options::AdapterOptions;
+use super::plan::{Cell, allot};
 use super::serve::Server;
 use crate::session::{Session, is_interrupted};
 
@@ -26,7 +29,10 @@ pub fn export(options: &AdapterOptions, session: &Session, folder: &Path) -> Res
     let preset = options.preset.clone().or(Some("ieee".to_owned()));
     let mut cells = AdapterOptions { preset, ..options.clone() }.cells()?;
     allot(cells.iter_mut(), options.budget.unwrap_or(BUDGET));
-    cells.retain(|cell| session.wants(&cell.id, &[cell.call.operation().clause]));
+    Arguments::read(options)?.deal(cells.iter_mut())?;
+    cells.retain(|cell| {
+        session.wants(&cell.id, &[own_clause(&cell.call), cell.call.operation().clause])
+    });
     cells.par_iter().try_for_each(|cell| {
         let path = folder.join(cell.call.format().to_string()).join(format!("{}.txt", cell.call));
         write_cell(cell, options.seed.unwrap_or(0), &path)

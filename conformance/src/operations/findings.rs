@@ -9,20 +9,22 @@ use fastrand::Rng;
 
 use super::adapter::{Link, Mishap};
 use super::blame::{PROTOCOL, SUBNORMAL_OPERAND, has_subnormal_operand};
+use super::clauses::{has_steps, is_elementary, own_clause};
 use super::describe;
 use super::explain::explain;
-use super::judge::{Judge, Judgement};
+use super::judge::Judgement;
 use super::open::{Choice, TINY_AFTER, TINY_BEFORE};
 use super::plan::Cell;
-use super::protocol::excerpt;
+use super::protocol::{behavior_of, excerpt};
 use super::serve::Server;
-use crate::results::Failure;
+use crate::results::{Accuracy, Failure};
 
 /// How many replies of a group are kept, to test explanations on.
 const KEPT: usize = 64;
 /// A cell is abandoned after this many crashes or stray lines, or after one hang.
 const MOST_MISHAPS: u32 = 3;
-/// So it is after this many wrong replies to ordinary operands, which account for any others.
+/// So it is after this many wrong replies to ordinary operands, which account for any others. An
+/// elementary function goes on, since the count and the worst error are what its user wants.
 const MOST_WRONG: u64 = 10_000;
 
 /// One request, with the library's reply and the adapter's.
@@ -51,6 +53,13 @@ fn complexity(request: &str) -> (bool, usize) {
         remoteness + word.bytes().filter(|&digit| digit != b'0').count()
     };
     (!request.contains(" ties_even"), request.split(' ').skip(3).map(of_operand).sum())
+}
+
+/// Takes the first line from `text`, if it has a whole one.
+fn take_line<'a>(text: &mut &'a str) -> Option<&'a str> {
+    let (line, rest) = text.split_at(memchr::memchr(b'\n', text.as_bytes())?);
+    *text = &rest[1..];
+    Some(line)
 }
 
 /// Replies of one kind: the right ones, or the wrong ones that break one clause.
@@ -101,6 +110,8 @@ pub struct Findings {
     pub is_cut_short: bool,
     /// The failure of each clause that is broken, once it has been confirmed.
     pub failures: BTreeMap<&'static str, Failure>,
+    /// That of an elementary function.
+    pub accuracy: Option<Accuracy>,
     has_flags: bool,
     choices: BTreeMap<Choice, Sample>,
     /// The wrong replies, by their clause and by whether an operand is subnormal.
@@ -113,8 +124,7 @@ pub struct Findings {
 pub fn mishap_failure(call: &Call, request: &str, mishap: &Mishap) -> (&'static str, Failure) {
     let mut expected = String::new();
     Server::default().answer(request, &mut expected);
-    let clause =
-        if matches!(mishap, Mishap::Stray(_)) { PROTOCOL } else { call.operation().clause };
+    let clause = if matches!(mishap, Mishap::Stray(_)) { PROTOCOL } else { own_clause(call) };
     (clause, Failure { actual: mishap.to_string(), ..describe::failure(request, &expected, "") })
 }
 
@@ -122,11 +132,11 @@ impl Findings {
     /// Sends all of `cell`, and confirms each failure alone.
     pub fn gather(cell: &Cell, seed: u64, link: &mut Link) -> Result<Findings> {
         let mut findings = Findings::send(cell, seed, link)?;
-        if findings.confirm(&cell.call, link)?.is_some() {
+        if findings.confirm(cell, link)?.is_some() {
             // Another cell may have left the process in a bad state.
             link.restart();
             findings = Findings::send(cell, seed, link)?;
-            match findings.confirm(&cell.call, link)? {
+            match findings.confirm(cell, link)? {
                 Some(failure) => drop(findings.failures.insert(PROTOCOL, failure)),
                 None => findings
                     .remarks
@@ -142,24 +152,24 @@ impl Findings {
     fn send(cell: &Cell, seed: u64, link: &mut Link) -> Result<Findings> {
         let (mut findings, mut mishaps) = (Findings::default(), 0);
         let (mut server, mut expected) = (Server::default(), String::new());
+        let own = own_clause(&cell.call);
+        findings.accuracy = is_elementary(&cell.call)
+            .then(|| Accuracy { id: cell.id.clone(), ..Accuracy::default() });
         for series in &cell.series {
-            let judge = Judge::new(cell.call, &series.behavior)?;
+            let judge = cell.judge(&series.behavior)?;
             for batch in cell.batches(series, seed) {
                 let mut rest = batch.as_str();
                 while !rest.is_empty() {
-                    let own = findings.groups.get(&(cell.call.operation().clause, false));
-                    let is_settled = own.is_some_and(|group| group.count >= MOST_WRONG);
+                    let wrong = findings.groups.get(&(own, false)).map_or(0, |group| group.count);
+                    let is_settled = wrong >= MOST_WRONG && findings.accuracy.is_none();
                     if is_settled || mishaps >= MOST_MISHAPS || link.target.hopeless().is_some() {
                         return Ok(Findings { is_cut_short: true, ..findings });
                     }
                     let (replies, mishap) = link.ask(rest)?;
-                    let mut next_request = || {
-                        let request;
-                        (request, rest) =
-                            rest.split_once('\n').expect("no more replies than requests");
-                        request
-                    };
-                    for actual in replies.lines() {
+                    let mut next_request =
+                        || take_line(&mut rest).expect("no more replies than requests");
+                    let mut replies = replies.as_str();
+                    while let Some(actual) = take_line(&mut replies) {
                         let request = next_request();
                         expected.clear();
                         server.answer(request, &mut expected);
@@ -205,11 +215,14 @@ impl Findings {
             }
         }
         self.judged += 1;
+        if let Some(accuracy) = &mut self.accuracy {
+            accuracy.note(request, expected, actual);
+        }
         self.has_flags |= !actual.ends_with(" -") || expected.ends_with(" -");
     }
 
     /// Turns each group into a failure if it shows in a new process. Gives the failure of one that does not.
-    fn confirm(&mut self, call: &Call, link: &mut Link) -> Result<Option<Failure>> {
+    fn confirm(&mut self, cell: &Cell, link: &mut Link) -> Result<Option<Failure>> {
         let is_misread = self.groups.contains_key(&(SUBNORMAL_OPERAND, true));
         let mut groups = BTreeMap::<&str, Group>::new();
         for ((clause, has_subnormal), group) in std::mem::take(&mut self.groups) {
@@ -219,7 +232,7 @@ impl Findings {
                 .or_default()
                 .absorb(group);
         }
-        let (own, mut unconfirmed) = (call.operation().clause, None);
+        let (own, mut unconfirmed) = (own_clause(&cell.call), None);
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|&(clause, _)| (clause != own, id_order(clause)));
         let mut is_own_wrong = false;
@@ -241,14 +254,15 @@ impl Findings {
                 continue;
             }
             let alone = link.ask_alone(request)?.unwrap_or_else(|_| actual.clone());
-            if !matches!(Judge::of(request)?.judge(request, expected, &alone), Judgement::Wrong(_))
-            {
+            let judge = cell.judge(behavior_of(request))?;
+            if !matches!(judge.judge(request, expected, &alone), Judgement::Wrong(_)) {
                 let mut failure = describe::failure(request, expected, actual);
                 failure.details.push(format!("{tally} are wrong, but this one is right when it is sent alone: it depends on earlier requests"));
                 unconfirmed = Some(failure);
                 continue;
             }
             let mut failure = describe::failure(request, expected, &alone);
+            failure.details.extend(judge.excess(request, expected, &alone));
             let explanation = explain(&group.samples, &self.right.samples);
             failure.details.extend(explanation.iter().map(|mistake| format!("it {mistake}")));
             failure.details.push(format!("{tally} are wrong in this way"));
@@ -256,9 +270,12 @@ impl Findings {
             let is_own = clause == own
                 || explanation.is_some_and(|mistake| mistake.starts_with("rounds twice"));
             is_own_wrong |= is_own;
+            let accuracy =
+                self.accuracy.iter().filter(|accuracy| is_own && accuracy.misrounded > 0);
+            failure.details.extend(accuracy.map(Accuracy::to_string));
             self.failures.entry(if is_own { own } else { clause }).or_insert(failure);
         }
-        if !is_own_wrong {
+        if !is_own_wrong && !has_steps(&cell.call) {
             self.confirm_one_tininess(link)?;
         }
         Ok(unconfirmed)

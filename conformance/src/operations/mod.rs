@@ -1,9 +1,11 @@
 //! Testing floating-point libraries, by the line protocol.
 //!
-//! A run plans its cells (`plan`), generates their requests (`generate`), and puts them to a process
-//! (`adapter`). Each reply is held against the set of right ones (`judge`, `open`). A wrong one is
-//! given a clause (`blame`) and joins a group (`findings`), which a known mistake may account for
-//! (`explain`). Throughout, requests and replies stay lines of text, and `serve` says what is due.
+//! A `run` chooses cells (`options`), asks which are supported (`probe`), shares its budget among them
+//! (`plan`), and makes a `job` of each. A job's requests (`generate`) are put to a process (`adapter`).
+//! Each reply is held against the set of right ones (`judge`, `open`). A wrong one is given a clause
+//! (`blame`) and joins a group (`findings`), which a known mistake may account for (`explain`). An
+//! elementary function also gets listed `arguments`, and has its `accuracy` measured. Throughout,
+//! requests and replies stay lines of text, and `serve` says what is due.
 #![cfg_attr(not(feature = "runner"), allow(dead_code, reason = "the runner uses the rest"))]
 
 mod describe;
@@ -16,41 +18,35 @@ mod values;
 pub use stated::{answer, check};
 pub use table::spelling_table;
 
-#[cfg(feature = "runner")]
-mod adapter;
-#[cfg(feature = "runner")]
-mod blame;
-#[cfg(feature = "runner")]
-mod explain;
-#[cfg(feature = "runner")]
-mod export;
-#[cfg(feature = "runner")]
-mod findings;
-#[cfg(feature = "runner")]
-mod generate;
-#[cfg(feature = "runner")]
-mod judge;
-#[cfg(feature = "runner")]
-mod open;
-#[cfg(feature = "runner")]
-mod plan;
-#[cfg(feature = "runner")]
-mod reference;
-#[cfg(feature = "runner")]
-mod run;
-#[cfg(feature = "runner")]
-mod serve;
-#[cfg(feature = "runner")]
-mod testfloat;
+cfg_select! {
+    feature = "runner" => {
+        mod accuracy;
+        mod adapter;
+        mod arguments;
+        mod blame;
+        mod clauses;
+        mod explain;
+        mod export;
+        mod findings;
+        mod generate;
+        mod job;
+        mod judge;
+        mod open;
+        mod options;
+        mod plan;
+        mod probe;
+        mod reference;
+        mod run;
+        mod serve;
+        mod testfloat;
 
-#[cfg(feature = "runner")]
-pub(crate) use describe::difference;
-#[cfg(feature = "runner")]
-pub use {
-    export::export,
-    plan::AdapterOptions,
-    reference::run_reference,
-    run::run_adapter,
-    serve::Server,
-    testfloat::{TestFloat, testfloat},
-};
+        pub(crate) use describe::difference;
+        pub use export::export;
+        pub use options::AdapterOptions;
+        pub use reference::run_reference;
+        pub use run::run_adapter;
+        pub use serve::Server;
+        pub use testfloat::{TestFloat, testfloat};
+    }
+    _ => {}
+}

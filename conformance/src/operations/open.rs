@@ -1,11 +1,14 @@
-//! The answers that the standard leaves open (13:11).
+//! The answers that the standard leaves open (13:11), and those that §16 to §19 do.
 
 use binade_softfloat::catalogue::{Encoded, Format, Value};
-use binade_softfloat::{Class, Flags, FusedNanOrder, Rounding};
+use binade_softfloat::{Class, Env, Flags, FusedNanOrder, Rounding};
 use binade_spec::is_within;
 
+use super::clauses::{general_clause, is_among, is_elementary};
 use super::protocol::{Answer, Request};
-use super::values::{class, compute, exactly, inspect, is_nan};
+use super::values::{
+    DOUBLE, are_equal, class, compute, convert, exactly, halves, inspect, is_canonical, is_nan,
+};
 
 /// A freedom of which an implementation made use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +32,7 @@ pub fn allows(request: &Request, right: &Answer, actual: &Answer) -> Option<Vec<
     let mut choices = values_allowed(request, right, actual)?;
     let Some(raised) = actual.flags else { return Some(choices) };
     let (call, due) = (request.head.call, right.flags.unwrap_or_default());
-    let clause = call.operation().clause;
+    let clause = general_clause(&call);
     let (free, choice) = match clause {
         _ if is_nan_without_a_place(request) => {
             (Flags::INVALID, choice("11:8", "converts a NaN without invalid"))
@@ -66,9 +69,9 @@ pub fn values_allowed(request: &Request, right: &Answer, actual: &Answer) -> Opt
             _ if reads_sign_of_unsigned_nan(request, pair.0, pair.1) => {
                 Some(choice("11:7", "takes the NaN of an FNUZ format to be negative"))
             }
-            (&Value::Bits(right), &Value::Bits(actual)) => {
-                other_encoding(request, right, actual, is_invalid)
-            }
+            (&Value::Bits(right), &Value::Bits(actual)) => other_pair(request, right, actual)
+                .or_else(|| other_member(request, right, actual))
+                .or_else(|| other_encoding(request, right, actual, is_invalid)),
             (Value::Text(right), Value::Text(actual)) => other_text(request, right, actual),
             (Value::Ordering(_), Value::Ordering(Some(_))) => differ_only_in_payload(request)
                 .then_some(choice("14.3:4", "orders the payloads of NaNs in its own way")),
@@ -116,6 +119,46 @@ fn is_nan_without_a_place(request: &Request) -> bool {
             || request.text().is_some_and(|text| text.to_lowercase().contains("nan")))
 }
 
+/// The freedoms that a double-double has in its halves.
+fn other_pair(request: &Request, right: Encoded, actual: Encoded) -> Option<Choice> {
+    let call = request.head.call;
+    let (Format::DoubleDouble(_), clause) = (call.target(), call.operation().clause) else {
+        return None;
+    };
+    let [due, given] = [right, actual].map(|bits| halves(bits).map(|half| class(DOUBLE, half)));
+    if let Some(half) = due.iter().position(|&class| class == Some(Class::QuietNan)) {
+        let is_open = call.operation().has_flags && given[half] == due[half];
+        return is_open
+            .then_some(choice(clause, "has its own NaNs, and its own halves beside them"));
+    }
+    // The other operations are sequences of binary64 steps, which leave no choice.
+    let is_of_exact_value =
+        !is_among(&call, &["14.1", "14.2", "14.7:3"]) && general_clause(&call) != clause;
+    let is_idle = due[0] == Some(Class::Infinite) || [due[1], given[1]] == [Some(Class::Zero); 2];
+    (is_of_exact_value && is_idle && halves(right)[0] == halves(actual)[0])
+        .then_some(choice(clause, "has its own low half where that has no value"))
+}
+
+/// The freedoms among the encodings of one value: the members of a cohort, or equal pairs.
+fn other_member(request: &Request, right: Encoded, actual: Encoded) -> Option<Choice> {
+    let (call, format) = (request.head.call, request.head.call.target());
+    let clause = call.operation().clause;
+    if matches!(format, Format::Binary(_)) || !are_equal(format, right, actual) {
+        return None;
+    }
+    if is_elementary(&call) {
+        return is_canonical(format, actual)
+            .then_some(choice(clause, "has its own preferred exponent"));
+    }
+    let as_read = |bits| convert(bits, format, format, &Env::IEEE).map(|(bits, _)| bits);
+    let is_operand = request.encodings().any(|bits| match format {
+        Format::Decimal(_) => as_read(bits) == Some(actual),
+        _ => bits == actual,
+    });
+    (is_among(&call, &["14.4"]) && is_operand)
+        .then_some(choice(clause, "takes either of two equal operands"))
+}
+
 fn other_encoding(
     request: &Request,
     right: Encoded,
@@ -125,7 +168,11 @@ fn other_encoding(
     let call = request.head.call;
     let (operation, target) = (call.operation(), call.target());
     match (class(target, right), class(target, actual)) {
-        _ if !operation.has_flags => None,
+        _ if !operation.has_flags
+            || !is_canonical(target, actual) && matches!(target, Format::Decimal(_)) =>
+        {
+            None
+        }
         (None, _) => {
             is_invalid.then_some(choice("13:9", "gives its own integer for an invalid conversion"))
         }
@@ -149,7 +196,7 @@ fn other_encoding(
             Some(choice("11:8", "gives its own number in place of a NaN"))
         }
         (Some(Class::Zero), Some(Class::Zero))
-            if matches!(operation.clause, "14.4:5" | "14.4:6") =>
+            if matches!(general_clause(&call), "14.4:5" | "14.4:6") =>
         {
             let is_zero = |bits| match class(target, bits) {
                 Some(Class::Subnormal) => request.head.env.denormals_are_zero,
@@ -213,6 +260,11 @@ fn other_text(request: &Request, right: &str, actual: &str) -> Option<Choice> {
             lower.trim_start_matches(['-', '+']).trim_start_matches(['s', 'q']).starts_with("nan")
         }
         "inf" | "-inf" => lower.trim_start_matches('+').trim_end_matches("inity") == right,
+        // The layout is open only so far as the text keeps its cohort (16:25).
+        _ if operation.name == "print" && matches!(format, Format::Decimal(_)) => {
+            let is_same = exactly(format, actual)? == exactly(format, right)?;
+            return is_same.then_some(choice(operation.clause, layout.description));
+        }
         _ if operation.name == "print_hex" => {
             let is_same = lower.contains("0x") && exactly(format, actual) == exactly(format, right);
             return is_same.then_some(layout);

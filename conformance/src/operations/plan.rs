@@ -1,105 +1,14 @@
-//! Which requests a run sends: its cells, and how the budget is shared among them.
+//! The cells of a run, and how the budget is shared among them.
 
-use anyhow::{Context, Result, bail, ensure};
-use binade_softfloat::catalogue::{
-    Call, DIRECTIONS, Format, Kind, OPERATIONS, PRESETS, parse_behavior,
-};
-use binade_spec::is_within;
-use clap::builder::PossibleValuesParser;
+use std::sync::Arc;
 
+use anyhow::Result;
+use binade_softfloat::catalogue::{Call, Format, Kind};
+
+use super::clauses::{is_among, is_elementary, is_kernel};
 use super::generate::{Generator, Sweep, is_narrowing};
-use super::protocol::look_up;
+use super::judge::Judge;
 use crate::session::stable_hash;
-
-/// Which requests a library gets.
-#[derive(clap::Args, Clone, Debug, Default)]
-pub struct AdapterOptions {
-    /// Only operations in these formats, and conversions from or to them: f32, bf16, f8e4m3fn, b24e7.
-    #[arg(long, value_delimiter = ',')]
-    pub format: Vec<Format>,
-    /// Only these operations: add, mul_add, to_f16, or a kind of conversion, such as convert or to_int.
-    #[arg(long, visible_alias = "op", value_delimiter = ',')]
-    pub operation: Vec<String>,
-    /// Only these rounding directions.
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(DIRECTIONS.map(|(word, _)| word)))]
-    pub direction: Vec<String>,
-    /// Demand the NaNs, tininess and other choices of one machine. Options may follow: x86_sse,ftz,daz.
-    #[arg(long)]
-    pub preset: Option<String>,
-    /// About how many requests to generate [default: 2 to 5 million, by how much is supported; for export, 500000].
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1 << 50))]
-    pub budget: Option<u64>,
-    /// Chooses the samples [default: 0].
-    #[arg(long)]
-    pub seed: Option<u64>,
-}
-
-impl AdapterOptions {
-    /// Whether the filters let `call` through.
-    pub(super) fn admits(&self, call: &Call) -> bool {
-        let names = |name: &String| name == call.operation().name || *name == call.to_string();
-        let involves = |format: &Format| [call.format(), call.target()].contains(format);
-        (self.format.is_empty() || self.format.iter().any(involves))
-            && (self.operation.is_empty() || self.operation.iter().any(names))
-    }
-
-    pub(super) fn admits_direction(&self, direction: &str) -> bool {
-        self.direction.is_empty() || self.direction.iter().any(|word| word == direction)
-    }
-
-    /// Whether `behavior` names the preset that these options do.
-    pub(super) fn has_preset_of(&self, behavior: &str) -> bool {
-        let preset = |words: &str| words.split(',').find_map(|word| look_up(&PRESETS, word));
-        self.preset.as_deref().and_then(preset) == preset(behavior)
-    }
-
-    /// The cell of `call`, in every behaviour that the filters let through.
-    pub(super) fn cell(&self, call: Call) -> Cell {
-        let directions =
-            DIRECTIONS.iter().map(|(word, _)| word).filter(|word| self.admits_direction(word));
-        let preset = self.preset.as_ref().map(|preset| format!(",{preset}")).unwrap_or_default();
-        let mut behaviors: Vec<String> = directions.map(|word| format!("{word}{preset}")).collect();
-        // OCP has conversions to FP8 both with and without saturation.
-        let is_fp8 = matches!(call.target(), Format::Binary(format) if format.width() == 8);
-        if is_fp8 && call.operation().name == "convert" && !preset.contains("saturate") {
-            behaviors.extend(behaviors.first().map(|first| format!("{first},saturate")));
-        }
-        let series =
-            behaviors.into_iter().map(|behavior| Series { behavior, sweep: None, samples: 0 });
-        Cell { id: format!("{call}/{}", call.format()), call, series: series.collect() }
-    }
-
-    /// Every cell that the filters let through.
-    pub(super) fn cells(&self) -> Result<Vec<Cell>> {
-        self.preset.as_deref().map(check_preset).transpose()?;
-        let mut formats: Vec<Format> = Format::named().map(|(_, format)| format).collect();
-        let mut named = self.format.clone();
-        for name in &self.operation {
-            match name.strip_prefix("to_").and_then(|target| target.parse().ok()) {
-                Some(target) => named.push(target),
-                None if OPERATIONS.iter().any(|operation| operation.name == name) => {}
-                None => bail!(
-                    "`{name}` is not an operation; the book lists them under \"The line protocol\""
-                ),
-            }
-        }
-        let standard = formats.len();
-        for format in named {
-            if !formats.contains(&format) {
-                formats.push(format);
-            }
-        }
-        let calls = formats.iter().flat_map(|&format| {
-            let custom = formats[standard..].iter();
-            Call::all(format)
-                .chain(custom.filter_map(move |&target| Call::conversion(format, target).ok()))
-        });
-        let cells: Vec<Cell> =
-            calls.filter(|call| self.admits(call)).map(|call| self.cell(call)).collect();
-        ensure!(!cells.is_empty(), "none of those operations applies to any of those formats");
-        Ok(cells)
-    }
-}
 
 /// The requests of a cell in one behaviour.
 #[derive(Clone, Debug)]
@@ -120,6 +29,9 @@ impl Series {
     }
 }
 
+/// The weight of most operations.
+const ORDINARY: u64 = 16;
+
 /// One operation in one format.
 #[derive(Clone, Debug)]
 pub struct Cell {
@@ -127,9 +39,19 @@ pub struct Cell {
     pub id: String,
     pub call: Call,
     pub series: Vec<Series>,
+    /// Operands that each series gets besides its share: our own, and those of the user's files.
+    pub hard_cases: Arc<[String]>,
+    pub given: Arc<[String]>,
+    /// The lines of those files, of which `given` are the ones that suit it.
+    pub offered: usize,
+    pub max_ulp: Option<f64>,
 }
 
 impl Cell {
+    pub fn judge(&self, behavior: &str) -> Result<Judge> {
+        Judge::new(self.call, behavior, self.max_ulp)
+    }
+
     /// The first three words of each request of `series`.
     pub fn head(&self, series: &Series) -> String {
         format!("{} {}", self.id.replace('/', " "), series.behavior)
@@ -138,7 +60,10 @@ impl Cell {
     /// The requests of `series`, as lines, a few thousand at a time.
     pub fn batches(&self, series: &Series, seed: u64) -> impl Iterator<Item = String> + use<> {
         const BATCH: u64 = 2048;
-        let (head, sweep, size) = (self.head(series), series.sweep, series.size());
+        let (head, sweep, share) = (self.head(series), series.sweep, series.size());
+        let (hard_cases, given) = (self.hard_cases.clone(), self.given.clone());
+        let listed = if series.is_exhaustive() { 0 } else { hard_cases.len() + given.len() };
+        let size = share + listed as u64;
         let mut generator = Generator::new(self.call, stable_hash(&head) ^ seed);
         (0..size).step_by(BATCH as usize).map(move |start| {
             let mut lines = String::new();
@@ -148,7 +73,12 @@ impl Cell {
                     Some((sweep, size)) if index < size => {
                         generator.swept(sweep, index, &mut lines)
                     }
-                    _ => generator.sample(&mut lines),
+                    _ if index < share => generator.sample(&mut lines),
+                    _ => {
+                        let at = (index - share) as usize;
+                        lines +=
+                            hard_cases.get(at).unwrap_or_else(|| &given[at - hard_cases.len()]);
+                    }
                 }
                 lines.push('\n');
             }
@@ -159,25 +89,38 @@ impl Cell {
     /// Whether the direction can change a result.
     fn rounds(&self) -> bool {
         let operation = self.call.operation();
-        let ignores = ["14.2", "14.3", "14.4", "14.7:3", "14.8"]
-            .iter()
-            .any(|scope| is_within(operation.clause, scope));
-        operation.has_flags && !ignores || operation.operands.contains(&Kind::Count)
+        // The steps of a pair's remainder round, though no exact remainder does.
+        let is_stepwise = matches!(self.call.format(), Format::DoubleDouble(_))
+            && operation.name.ends_with("remainder");
+        let ignores = !is_stepwise
+            && is_among(
+                &self.call,
+                &["14.2", "14.3", "14.4", "14.7:3", "14.8", "16:19", "16:20", "19:8"],
+            );
+        operation.has_flags && !ignores
+            || !operation.has_flags && operation.operands.contains(&Kind::Count)
     }
 
-    /// The share of the samples that the series at `index` deserves: most where most users are.
+    /// The share of the samples that the series at `index` deserves: most where most users are, and
+    /// less where a reply is slow to work out.
     fn weight(&self, index: usize) -> u64 {
-        let of_format = |format: Format| match format.width() {
-            32 | 64 => 16,
-            16 | 80 | 128 => 8,
-            ..128 => 4,
+        let of_format = |format: Format| match (format, format.width()) {
+            // Each has a twin, with the same arithmetic or the same exact values.
+            (Format::Decimal(_) | Format::DoubleDouble(_), _) => 4,
+            (_, 32 | 64) => 16,
+            (_, 16 | 80 | 128) => 8,
+            (_, ..128) => 4,
             _ => 1,
         };
-        let of_operation = match is_within(self.call.operation().clause, "14.1") {
-            true => 8,
-            false => 1 + u64::from(is_narrowing(&self.call)),
+        let call = &self.call;
+        let of_operation = match (call.format(), call.format().width()) {
+            _ if is_among(call, &["14.1"]) => 8 * ORDINARY,
+            _ if is_kernel(call) => ORDINARY / 4,
+            _ if !is_elementary(call) => ORDINARY * (1 + u64::from(is_narrowing(call))),
+            (Format::Binary(_), 32 | 64) => ORDINARY / 2,
+            _ => ORDINARY / 16,
         };
-        of_format(self.call.format()).min(of_format(self.call.target()))
+        of_format(call.format()).min(of_format(call.target()))
             * of_operation
             * if index == 0 { 4 } else { 1 }
     }
@@ -195,7 +138,9 @@ impl Cell {
             let behaviors: Vec<&str> = marked.map(|series| series.behavior.as_str()).collect();
             (!behaviors.is_empty()).then(|| format!("{mark} in {}", behaviors.join(" ")))
         };
-        marks.into_iter().filter_map(describe).collect()
+        let given = (!self.given.is_empty())
+            .then(|| format!("with {} of {} arguments from files", self.given.len(), self.offered));
+        marks.into_iter().filter_map(describe).chain(given).collect()
     }
 }
 
@@ -216,7 +161,7 @@ pub fn allot<'a>(cells: impl Iterator<Item = &'a mut Cell>, budget: u64) {
                 sweeps
                     .iter()
                     .flatten()
-                    .map(|&(sweep, size)| (size / weight, size, sweep, series.len())),
+                    .map(|&(sweep, size)| (size * ORDINARY / weight, size, sweep, series.len())),
             );
             series.push((one, weight));
         }
@@ -239,12 +184,4 @@ pub fn allot<'a>(cells: impl Iterator<Item = &'a mut Cell>, budget: u64) {
     for (one, weight) in series {
         one.samples = (u128::from(budget - spent) * u128::from(weight)).div_ceil(total) as u64;
     }
-}
-
-/// Fails unless `words` are a preset and its options.
-pub(super) fn check_preset(words: &str) -> Result<()> {
-    parse_behavior(&format!("ties_even,{words}")).ok().map(drop).with_context(|| {
-        let presets = PRESETS.map(|(word, _)| word).join(", ");
-        format!("`{words}` is not a preset with options; the presets are {presets}")
-    })
 }

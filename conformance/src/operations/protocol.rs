@@ -8,6 +8,8 @@ use binade_softfloat::catalogue::{
 };
 use binade_softfloat::{Behavior, Env, Flags};
 
+use super::values::convert;
+
 /// The value that a table of the catalogue gives for a word.
 pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
     table.iter().find(|(known, _)| *known == word).map(|&(_, value)| value)
@@ -20,6 +22,11 @@ pub fn excerpt(text: &str) -> String {
     let mut start: String = printable.take(LONGEST).collect();
     start.extend(text.chars().nth(LONGEST).map(|_| '…'));
     start
+}
+
+/// The third word of a request.
+pub fn behavior_of(request: &str) -> &str {
+    request.split_ascii_whitespace().nth(2).unwrap_or_default()
 }
 
 /// The first three words of a request: the operation, the format and the behaviour.
@@ -74,9 +81,14 @@ impl Head {
 
 /// Appends an encoding. Most of a run's time would go to `fmt` if this went through it.
 pub fn write_hex(bits: &Encoded, width: u32, out: &mut String) {
-    let digit =
-        |place: usize| b"0123456789abcdef"[(bits.0[place / 16] >> (place % 16 * 4)) as usize % 16];
-    out.extend((0..width.div_ceil(4) as usize).rev().map(|place| char::from(digit(place) & 0x7F)));
+    let count = width.div_ceil(4) as usize;
+    for (index, &limb) in bits.0[..count.div_ceil(16)].iter().enumerate().rev() {
+        let digits: [u8; 16] = std::array::from_fn(|place| {
+            b"0123456789abcdef"[(limb >> (60 - 4 * place)) as usize % 16]
+        });
+        let digits = &digits[(16 * (index + 1)).saturating_sub(count)..];
+        *out += str::from_utf8(digits).expect("they are ASCII");
+    }
 }
 
 /// Appends a value whose encodings have `width` bits.
@@ -185,6 +197,21 @@ impl<'a> Request<'a> {
         let mut reply = String::new();
         self.head.write_reply(&self.apply(behavior)?, &mut reply);
         Ok(reply)
+    }
+
+    /// The same request with its operands converted to `format`, if that has the operation.
+    pub fn moved_to(&self, format: Format) -> Option<Request<'a>> {
+        let Head { call, env, .. } = self.head;
+        let moved = |bits| Some(convert(bits, call.format(), format, &env)?.0);
+        let operands = self.operands.iter().map(|operand| match operand {
+            Operand::Single(Value::Bits(bits)) => Some(Operand::Single(Value::Bits(moved(*bits)?))),
+            Operand::Slice(slice) => {
+                slice.iter().map(|&bits| moved(bits)).collect::<Option<_>>().map(Operand::Slice)
+            }
+            other => Some(other.clone()),
+        });
+        let head = Head { call: Call::new(&call.to_string(), format).ok()?, ..self.head };
+        Some(Request { head, operands: operands.collect::<Option<_>>()? })
     }
 
     /// The text among the operands.

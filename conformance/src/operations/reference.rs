@@ -22,14 +22,8 @@ pub fn run_reference(suite: &Suite, engines: &[Engine], session: &Session) {
             })
         });
         let origin = Some(case.origin.to_string());
-        session.record(Entry {
-            id: case.id.clone(),
-            clause: case.clauses[0].clone(),
-            verdict: failure.map_or(Verdict::Passed, |failure| {
-                Verdict::Failed(Box::new(Failure { origin, ..failure }))
-            }),
-            count: 1,
-            notes: Vec::new(),
-        });
+        let verdict =
+            failure.map_or(Verdict::Passed, |failure| Failure { origin, ..failure }.into());
+        session.record(Entry::new(&case.id, &case.clauses[0], verdict, 1));
     }
 }

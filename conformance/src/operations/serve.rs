@@ -25,7 +25,7 @@ impl Server {
     ///
     /// If it is no preset.
     pub fn under(preset: &str) -> anyhow::Result<Server> {
-        super::plan::check_preset(preset)?;
+        super::options::check_preset(preset)?;
         Ok(Server { preset: Some(preset.to_owned()), last: None })
     }
 

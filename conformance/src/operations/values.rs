@@ -69,6 +69,18 @@ pub fn is_nan(format: Format, bits: Encoded) -> bool {
     matches!(class(format, bits), Some(Class::QuietNan | Class::SignalingNan))
 }
 
+pub fn is_canonical(format: Format, bits: Encoded) -> bool {
+    inspect("is_canonical", format, bits) != Some(Value::Truth(false))
+}
+
+/// Whether two encodings have one value and one sign.
+pub fn are_equal(format: Format, left: Encoded, right: Encoded) -> bool {
+    let equality =
+        compute("equal_quiet", format, Rounding::TiesToEven, &[left, right].map(Value::Bits));
+    equality.is_some_and(|outcome| outcome.values() == [Value::Truth(true)])
+        && inspect("is_sign_negative", format, left) == inspect("is_sign_negative", format, right)
+}
+
 /// What `decode` makes of an encoding (14.7:8, 16:16).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parts {

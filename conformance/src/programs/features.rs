@@ -11,6 +11,7 @@ use binade_spec::{Case, File};
 use regex_lite::Regex;
 
 use super::{inline_case, reference};
+use crate::session::lock;
 
 /// How to tell that a program uses a feature.
 enum Sign {
@@ -157,7 +158,7 @@ fn code_of(files: &[File]) -> String {
 pub fn needed_by(files: &[File]) -> Vec<usize> {
     // The same program is asked about for each implementation, and finding out takes a compilation.
     static KNOWN: LazyLock<Mutex<HashMap<Vec<String>, Vec<usize>>>> = LazyLock::new(Mutex::default);
-    let known = || KNOWN.lock().expect("no thread panics with the lock");
+    let known = || lock(&KNOWN);
     let key = files.iter().flat_map(|file| [file.name.clone(), file.text.clone()]).collect();
     let found = known().get(&key).cloned();
     found.unwrap_or_else(|| {

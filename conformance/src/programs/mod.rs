@@ -10,7 +10,6 @@ pub mod generated;
 pub mod implementation;
 pub mod judge;
 pub mod reference;
-mod shrink;
 pub mod status;
 pub mod trial;
 pub mod upstream;
@@ -73,6 +72,11 @@ fn inline_case(id: String, clause: &str, source: &str) -> Case {
     Case { id, ..Case::read(&example).expect("it follows the notation").remove(0) }
 }
 
+/// The program that makes `checks`.
+fn case_of(id: String, clause: &str, checks: &[Check]) -> Case {
+    inline_case(id, clause, &generated::render::program(checks))
+}
+
 /// The written and generated cases that `session` wants. `suffix` ends the id of each result.
 pub fn select<'a>(
     suite: &'a Suite,
@@ -100,7 +104,7 @@ pub fn select<'a>(
         let checks = wants(&id, &[clause.to_owned(), "generated".to_owned()])
             .then(|| generated::checks(generation.program_seed, number))?;
         Some(Subject {
-            case: Cow::Owned(blame::case_of(id, clause, &checks)),
+            case: Cow::Owned(case_of(id, clause, &checks)),
             twin: None,
             written: cases,
             checks: Some(checks),
@@ -135,15 +139,9 @@ pub fn run_reference(subjects: &[Subject], settings: &[Options], session: &Sessi
             let mut failure =
                 blame::with_difference(mismatch.failure, events.map(|event| event.operands[0]));
             failure.details.push(format!("engines and targets: {}", failed.join(", ")));
-            Verdict::Failed(Box::new(failure))
+            failure.into()
         });
-        session.record(Entry {
-            id: case.id.clone(),
-            clause: case.clauses[0].clone(),
-            verdict,
-            count: 1,
-            notes: Vec::new(),
-        });
+        session.record(Entry::new(&case.id, &case.clauses[0], verdict, 1));
     });
 }
 
@@ -173,13 +171,7 @@ pub fn run_outsider(
             return trial.run(subject);
         }
         let verdict = Verdict::Skipped { reason: reason.to_owned() };
-        session.record(Entry {
-            id,
-            clause: clauses[0].clone(),
-            verdict,
-            count: 0,
-            notes: Vec::new(),
-        });
+        session.record(Entry::new(id, &clauses[0], verdict, 0));
     });
     Ok(())
 }

@@ -118,7 +118,7 @@ impl<'a> Trial<'a> {
                         .then(|| "to be judged without printing, pass --by-status".to_owned()),
                 );
                 self.session.progress.inc_length(1);
-                self.record(&probe, clause, Verdict::Failed(Box::new(failure)), Vec::new());
+                self.record(&probe, clause, failure.into(), Vec::new());
                 Some(feature)
             })
         })
@@ -215,7 +215,7 @@ impl<'a> Trial<'a> {
                         None => Verdict::Passed,
                         Some((broken, failure)) => {
                             clause = broken;
-                            Verdict::Failed(Box::new(failure))
+                            failure.into()
                         }
                     }
                 }

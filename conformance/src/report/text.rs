@@ -27,8 +27,12 @@ pub fn render(report: &Report, verbose: bool) -> String {
         }));
     } else {
         text += &counted(not_run.map(Entry::outcome));
-        text +=
-            &counted(entries().flat_map(|entry| &entry.notes).map(|note| format!("noted: {note}")));
+        // Notes that differ only in the count that opens them make one line.
+        let note = |note: &String| match note.split_once(' ') {
+            Some((count, rest)) if count.parse::<u64>().is_ok() => format!("noted: some {rest}"),
+            _ => format!("noted: {note}"),
+        };
+        text += &counted(entries().flat_map(|entry| &entry.notes).map(note));
     }
     text.extend(report.stale.iter().map(|id| {
         printable(&format!("STALE {id} is listed as an expected failure, and did not fail\n"))

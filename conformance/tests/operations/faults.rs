@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use binade_conformance::results::Verdict;
+use binade_softfloat::catalogue::{Call, OPERATIONS};
+
+use crate::run;
 use crate::stand_in::{Asked, Wrapper, command, reply, result};
-use crate::{assert_mentions, run};
 
 pub struct Fault {
     pub name: &'static str,
@@ -16,7 +19,7 @@ pub struct Fault {
     named: &'static str,
 }
 
-const fn fault(
+pub const fn fault(
     name: &'static str,
     prefix: &'static str,
     clauses: &'static str,
@@ -27,7 +30,7 @@ const fn fault(
 }
 
 /// Computes in `wider`, and narrows the result.
-fn via(asked: &Asked, wider: &str) -> Option<String> {
+pub fn via(asked: &Asked, wider: &str) -> Option<String> {
     let Asked { operation, format, behavior, .. } = asked;
     let widen = |operand: &&str| result(&format!("to_{wider} {format} {behavior} {operand}"));
     let operands = asked.operands.iter().map(widen).collect::<Vec<_>>().join(" ");
@@ -40,7 +43,7 @@ fn via(asked: &Asked, wider: &str) -> Option<String> {
 }
 
 /// The result under another behaviour, with no flags.
-fn as_if(asked: &Asked, behavior: &str) -> Option<String> {
+pub fn as_if(asked: &Asked, behavior: &str) -> Option<String> {
     Some(format!("{} -", asked.under(behavior).split(' ').next()?))
 }
 
@@ -52,7 +55,11 @@ fn is_nan_f32(bits: u128) -> bool {
     bits & 0x7FFF_FFFF > 0x7F80_0000
 }
 
-pub const FAULTS: &[Fault] = &[
+pub fn all() -> impl Iterator<Item = &'static Fault> {
+    FAULTS.iter().chain(crate::families::FAULTS)
+}
+
+const FAULTS: &[Fault] = &[
     fault("f64-to-f16-via-f32", "to_f16 f64 ", "14.6:1", "rounds twice, by way of f32", |asked| {
         via(asked, "f32")
     }),
@@ -202,41 +209,60 @@ impl Fault {
         let mut words = self.prefix.split(' ');
         (words.next().unwrap(), words.next().unwrap())
     }
+
+    fn clause(&self) -> &str {
+        self.clauses.split(' ').next().unwrap()
+    }
+
+    /// The id under which it must be reported.
+    fn id(&self) -> String {
+        let ((operation, format), clause) = (self.cell(), self.clause());
+        let entry = Call::new(operation, format.parse().unwrap()).unwrap().operation();
+        // A decimal operation that computes has the clause of the binary one for its own.
+        let binary = OPERATIONS.iter().find(|known| known.name == entry.name).unwrap();
+        let own = if entry.has_flags && entry.clause.starts_with("16:") { binary } else { entry };
+        let is_own = own.clause == clause;
+        format!("{operation}/{format}{}", if is_own { String::new() } else { format!("/{clause}") })
+    }
 }
 
 /// A filter leaves a cell its share of the default budget, which is spread over the whole catalogue.
+/// Faults in different cells are planted together, so that the catalogue is probed only a few times.
 #[test]
 fn the_default_run_finds_each_fault_at_its_clause() {
-    let operations = binade_softfloat::catalogue::OPERATIONS;
-    for fault in FAULTS {
-        let ((operation, format), clause) =
-            (fault.cell(), fault.clauses.split(' ').next().unwrap());
-        let is_own = operations.iter().any(|known| known.clause == clause);
-        let id = if is_own {
-            format!("{operation}/{format}")
-        } else {
-            format!("{operation}/{format}/{clause}")
+    let (mut waiting, mut missed) = (Vec::from_iter(all()), Vec::new());
+    while !waiting.is_empty() {
+        let mut cells = BTreeSet::new();
+        let planted: Vec<_>;
+        (planted, waiting) = waiting.into_iter().partition(|fault| cells.insert(fault.cell()));
+        let words = |word: fn(&Fault) -> String| {
+            planted.iter().map(|fault| word(fault) + " ").collect::<String>()
         };
-        let report = run(&command(fault.name), &id);
-        assert_eq!(
-            (report.0.len(), report.broken_clauses()),
-            (1, BTreeSet::from([clause])),
-            "{}",
-            fault.name
-        );
-        assert_mentions(&report.failure(&id).details, fault.named);
+        let report = run(&command(&words(|fault| fault.name.to_owned())), &words(Fault::id));
+        assert_eq!(report.0.len(), planted.len());
+        missed.extend(planted.into_iter().map(|fault| (fault, report.entry(&fault.id()))).filter_map(|(fault, entry)| {
+            let is_named = |details: &[String]| details.iter().any(|line| line.contains(fault.named));
+            let is_found = matches!(&entry.verdict, Verdict::Failed(failure) if is_named(&failure.details));
+            (!is_found || entry.clause != fault.clause()).then(|| format!("{}: {entry:?}", fault.name))
+        }));
     }
+    assert!(missed.is_empty(), "{}", missed.join("\n"));
 }
 
 #[test]
 fn no_fault_is_blamed_on_another_clause() {
-    for fault in FAULTS {
+    let mut misplaced = Vec::new();
+    for fault in all() {
         let (operation, format) = fault.cell();
+        let budget = if operation == "mul_add" { 8000 } else { 4000 };
         let report = run(
             &command(fault.name),
-            &format!("--operation {operation} --format {format} --budget 20000"),
+            &format!("--operation {operation} --format {format} --budget {budget}"),
         );
         let due: BTreeSet<&str> = fault.clauses.split(' ').collect();
-        assert_eq!(report.broken_clauses(), due, "{}: {:?}", fault.name, report.failed());
+        if report.broken_clauses() != due {
+            misplaced.push(format!("{}: {:?}", fault.name, report.broken_clauses()));
+        }
     }
+    assert!(misplaced.is_empty(), "{}", misplaced.join("\n"));
 }

@@ -3,8 +3,10 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use binade_conformance::operations::{Server, spelling_table};
-use binade_softfloat::catalogue::OPERATIONS;
+use binade_conformance::operations::{Server, answer, spelling_table};
+use binade_softfloat::catalogue::{Format, OPERATIONS, Operation};
+
+const PAGE: &str = include_str!("../../../book/src/protocol.md");
 
 fn served(requests: &[u8]) -> String {
     let mut replies = Vec::new();
@@ -14,8 +16,7 @@ fn served(requests: &[u8]) -> String {
 
 #[test]
 fn the_examples_of_the_manual_are_what_is_served() {
-    let page = include_str!("../../../book/src/protocol.md");
-    let examples: Vec<_> = page.lines().filter_map(|line| line.split_once("  → ")).collect();
+    let examples: Vec<_> = PAGE.lines().filter_map(|line| line.split_once("  → ")).collect();
     assert!(examples.len() > 10);
     for (request, reply) in examples {
         assert_eq!(served(request.as_bytes()).trim_end(), reply.trim(), "{request}");
@@ -49,18 +50,60 @@ fn a_bad_request_costs_one_line() {
 }
 
 #[test]
-fn the_table_has_a_row_for_each_operation() {
-    assert_eq!(spelling_table().lines().count(), OPERATIONS.len() + 2);
-    assert!(
-        spelling_table()
-            .contains("| `scale_b` | binary | encoding count | encoding | yes | 14.7:1 |")
-    );
+fn the_manual_spells_every_operation_and_format() {
+    let table = spelling_table();
+    for Operation { name, clause, .. } in OPERATIONS {
+        let has = |row: &str| row.contains(&format!("`{name}`")) && row.contains(clause);
+        assert!(table.lines().any(has), "{name}");
+    }
+    assert!(table.contains(
+        "| `div` | encoding encoding | encoding | yes | \
+         binary (14.1:4), decimal (16:12), `ddgcc` (17:10), `ddqd` (17:17a) |"
+    ));
+    for (name, _) in Format::named() {
+        assert!(PAGE.contains(&format!("`{name}`")), "{name}");
+    }
+}
+
+#[test]
+fn an_answer_is_written_as_the_book_would() {
+    for (request, written, reply) in [
+        ("div f32 zero 1 3", "0x1.555554p-2 inexact", "3eaaaaaa 01"),
+        ("add f16 up -snan:0x1f 1", "-nan:0x1f invalid", "fe1f 10"),
+        ("neg f80 up =7fff4000000000000000", "=ffff4000000000000000", "ffff4000000000000000 -"),
+        ("to_i8 f16 zero -2.5", "-2 inexact", "fe 01"),
+        ("to_e8m0 f32 up 3", "4 inexact", "81 01"),
+        ("add d32bid up 1.10 2.20", "3.30", "3180014a 00"),
+        ("neg d32dpd up snan:10", "-snan:0xa", "fe000010 -"),
+        ("neg ddqd up (-1,-0x1p-80)", "(1,0x1p-80)", "3ff00000000000003af0000000000000 -"),
+        ("to_f64 ddgcc down (1,-0x1p-80)", "0x1.fffffffffffffp-1 inexact", "3fefffffffffffff 01"),
+    ] {
+        assert_eq!(answer(request).unwrap(), (written.to_owned(), reply.to_owned()));
+    }
+    // The format has each value, but not with that exponent.
+    for operand in ["1e96", "1.0000000", "0e-102"] {
+        assert!(answer(&format!("neg d32bid up {operand}")).is_err(), "{operand}");
+    }
+}
+
+#[test]
+fn the_command_gives_its_version_examples_and_completions() {
+    let version = format!("conformance {}\n", env!("CARGO_PKG_VERSION"));
+    assert_eq!(conformance("--version", ""), (0, version));
+    assert!(conformance("run --help", "").1.contains("Examples:"));
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(conformance(&format!("completions {shell}"), "").1.contains("max-ulp"));
+    }
+}
+
+fn testfloat(arguments: &str, input: &str) -> (i32, String) {
+    conformance(&format!("testfloat {arguments}"), input)
 }
 
 /// The exit status and the output.
-fn testfloat(arguments: &str, input: &str) -> (i32, String) {
+fn conformance(arguments: &str, input: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_conformance"));
-    command.arg("testfloat").args(arguments.split(' '));
+    command.args(arguments.split(' '));
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -1,10 +1,12 @@
 //! The library-testing half of the suite: its protocol, its verdicts, and the faults that it must find.
 #![cfg(unix)]
 
+mod accuracy;
 mod adapters;
 #[expect(dead_code, reason = "its `main` is the example's")]
 #[path = "../../adapters/crates.rs"]
 mod crates;
+mod families;
 mod faults;
 mod lines;
 mod mishaps;
@@ -17,8 +19,8 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use binade_conformance::operations::{AdapterOptions, run_adapter};
-use binade_conformance::results::{Entry, Failure, Verdict};
-use binade_conformance::session::Session;
+use binade_conformance::results::{Accuracy, Entry, Failure, Verdict};
+use binade_conformance::session::{Session, Shard};
 use binade_conformance::suite::Suite;
 use clap::Parser;
 use indicatif::ProgressBar;
@@ -33,26 +35,31 @@ struct Arguments {
     options: AdapterOptions,
     #[arg(long, default_value_t = 60_000)]
     milliseconds: u64,
+    /// Which of three.
+    #[arg(long)]
+    shard: Option<u32>,
 }
 
 fn session(arguments: &str) -> (Session, AdapterOptions) {
-    let Arguments { filters, options, milliseconds } =
+    let Arguments { filters, options, milliseconds, shard } =
         Arguments::parse_from(["run"].into_iter().chain(arguments.split_whitespace()));
+    let shard = shard.map(|index| Shard { index, count: 3 });
     (
-        Session::new(filters, None, Duration::from_millis(milliseconds), ProgressBar::hidden()),
+        Session::new(filters, shard, Duration::from_millis(milliseconds), ProgressBar::hidden()),
         options,
     )
 }
 
-/// The entries of one run.
+/// The entries of one run, and the accuracy of its elementary functions.
 #[derive(Debug)]
-struct Report(Vec<Entry>);
+struct Report(Vec<Entry>, Vec<Accuracy>);
 
 fn try_run(command: &str, arguments: &str) -> anyhow::Result<Report> {
     let (session, options) = session(arguments);
     run_adapter(command, &options, &SUITE, &session)?;
-    assert_eq!(session.idle_filter(), None);
-    Ok(Report(session.finish()))
+    session.check_filters()?;
+    let accuracy = session.accuracy();
+    Ok(Report(session.finish(), accuracy))
 }
 
 fn run(command: &str, arguments: &str) -> Report {
@@ -70,6 +77,10 @@ impl Report {
             Verdict::Failed(failure) => failure,
             other => panic!("{id} should fail, but is {other:?}"),
         }
+    }
+
+    fn accuracy(&self, id: &str) -> &Accuracy {
+        self.1.iter().find(|accuracy| accuracy.id == id).expect(id)
     }
 
     fn failed(&self) -> Vec<&Entry> {

@@ -35,6 +35,8 @@ pub const ROLES: &[(&str, &str, Wrapper)] = &[
     ("always-garbles", "div f32 ", |_| Some("?".to_owned())),
     ("always-refuses", "", |_| Some("error no".to_owned())),
     ("crashes-when-probed", "div f32 ", |_| crash()),
+    ("crashes-on-infinity", "div f32 ", |asked| (asked.bits(0) == 0x7F80_0000).then(crash)?),
+    ("always-zero", "div f32 ", |_| Some("00000000 00".to_owned())),
     ("crashes-now-and-then", "", |asked| (asked.earlier % 1500 > 1495).then(crash)?),
     ("remembers", "div f32 ", |asked| {
         (is_fatal(asked) && asked.earlier > 1).then(|| "00000000 01".to_owned())
@@ -75,6 +77,59 @@ fn a_mishap_costs_one_request_and_is_pinned_on_it() {
         );
         assert_eq!(report.entry("add/f32").verdict, Verdict::Passed);
         assert!(role == "hangs" || report.requests() >= 8000, "{role} lost requests");
+    }
+}
+
+#[test]
+fn a_cell_is_given_up_after_three_crashes_or_ten_thousand_wrong_replies() {
+    let options = "--operation div --format f32 --direction ties_even --budget 100000 div/f32";
+    let folder = tempfile::tempdir().unwrap();
+    let starts = folder.path().join("starts");
+    let report = run(
+        &format!("echo >> '{}'; {}", starts.display(), command("crashes-on-infinity")),
+        options,
+    );
+    assert!(report.failure("div/f32").witness.starts_with("div f32 ties_even 7f800000"));
+    // One process probes and one meets the batch. Each crash then takes one more, and one to confirm it.
+    assert_eq!(std::fs::read(starts).unwrap().len(), 2 + 3 * 2);
+    assert!(report.requests() < 1000);
+
+    let report = run(&command("always-zero"), options);
+    assert!((10_000..30_000).contains(&report.requests()), "{}", report.requests());
+    assert_mentions(&report.failure("div/f32").details, "replies are wrong");
+}
+
+#[test]
+fn a_run_is_given_up_after_twelve_timeouts_or_a_thousand_restarts() {
+    let answer = |otherwise: &str| {
+        format!(
+            "read name format behavior operands; case $name$operands in sync) echo sync $format;; \
+             *'3f800000 3f800000') echo 3f800000 -;; *) {otherwise};; esac"
+        )
+    };
+    let hangs = format!("while :; do {}; done", answer("sleep 600"));
+    let tires = format!("for line in 1 2 3 4 5; do {}; done", answer("echo unsupported"));
+    for (adapter, options, ending) in [
+        (
+            hangs,
+            "add,sub,mul,div,minimum,maximum,remainder,copy_sign --milliseconds 400",
+            "no reply",
+        ),
+        (tires, "add", "the adapter ended"),
+    ] {
+        let report = run(
+            &adapter,
+            &format!("--format f32 --direction up --budget 3000 --operation {options}"),
+        );
+        let failure = report.failure("protocol");
+        assert!(failure.actual.starts_with(ending), "{failure:?}");
+        assert_mentions(&failure.details, "stopped early");
+        assert!(
+            report
+                .0
+                .iter()
+                .any(|entry| entry.verdict == Verdict::Blocked { by: "protocol".to_owned() })
+        );
     }
 }
 

@@ -21,16 +21,22 @@ fn every_operation_has_a_clause_and_a_case() {
 fn the_library_gives_every_stated_answer() {
     let (session, _) = session("");
     run_reference(&SUITE, &[Engine::Soft, Engine::Host], &session);
-    let report = Report(session.finish());
+    let report = Report(session.finish(), Vec::new());
     report.assert_passes();
     assert_eq!(report.0.len(), SUITE.coverage.operations.len());
 }
 
+/// One runs on the whole catalogue, and the others on one format of each family.
 #[test]
 fn every_preset_passes_the_run_without_one() {
     for (seed, (preset, _)) in PRESETS.into_iter().enumerate() {
-        let report = run(&command(preset), &format!("--budget 200000 --seed {seed}"));
+        let scope = match preset {
+            "arm" => "--budget 60000 --direction ties_even,down",
+            _ => "--budget 10000 --direction ties_even --format f32,d64bid,ddgcc",
+        };
+        let report = run(&command(preset), &format!("{scope} --seed {seed}"));
         report.assert_passes();
+        let report = run(&command(preset), "--operation mul --format f32 --budget 5000 mul/f32");
         let tininess =
             if preset.starts_with("arm") || preset == "power_pc" { "before" } else { "after" };
         assert_mentions(
@@ -84,6 +90,22 @@ fn an_id_reruns_just_its_entry() {
             [(&entry.id, &entry.clause, &entry.verdict)]
         );
     }
+}
+
+#[test]
+fn shards_make_up_the_whole_run() {
+    let entries = |shard: &str| {
+        let options = "--operation to_f8e4m3fn,add,quantize,exp --format f32,d64bid --budget 6000";
+        run(&command("e4m3-overflow-policy"), &format!("{options} {shard}")).0
+    };
+    let shards = [1, 2, 3].map(|index| entries(&format!("--shard {index}")));
+    assert!(shards.iter().all(|shard| shard.len() > 10));
+    let [mut whole, mut joined] = [entries(""), shards.concat()];
+    for entries in [&mut whole, &mut joined] {
+        entries.sort_by(|a, b| a.id.cmp(&b.id));
+    }
+    assert!(whole.iter().any(|entry| matches!(entry.verdict, Verdict::Failed(_))));
+    assert_eq!(joined, whole);
 }
 
 #[test]

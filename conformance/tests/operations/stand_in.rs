@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufWriter, Write};
 
 use binade_conformance::operations::Server;
 
-use crate::{crates, faults, mishaps};
+use crate::{accuracy, crates, faults, mishaps};
 
-/// The command of the adapter that plays `role`. Its replies go around the test harness, by descriptor 3.
+/// The command of the adapter that plays `role`, or several split by spaces. Its replies go around the test harness, by descriptor 3.
 pub fn command(role: &str) -> String {
     let program = std::env::current_exe().unwrap();
     format!(
@@ -68,22 +68,22 @@ impl Asked<'_> {
 /// Gives a reply in place of the right one, or `None` to leave it.
 pub type Wrapper = fn(&Asked) -> Option<String>;
 
-/// Serves the library, but for the requests that start with `prefix`.
-fn serve_wrapped(prefix: &str, wrapper: Wrapper, output: File) -> io::Result<()> {
+/// Serves the library, but for the requests that start with the prefix of a wrapper.
+fn serve_wrapped(wrappers: &[(&str, Wrapper)], output: File) -> io::Result<()> {
     let (mut output, mut server, mut reply) =
         (BufWriter::new(output), Server::default(), String::new());
     for (earlier, line) in (0..).zip(io::stdin().lock().lines()) {
         let line = line?;
-        let words: Vec<&str> =
-            if line.starts_with(prefix) { line.split(' ').collect() } else { Vec::new() };
-        let wrapped = match words[..] {
-            // A planted fault is in the plain operation, and leaves the options alone.
-            [_, _, behavior, ..] if behavior.contains(',') && !prefix.is_empty() => None,
-            [operation, format, behavior, ref operands @ ..] => {
-                wrapper(&Asked { operation, format, behavior, operands, earlier })
-            }
-            _ => None,
-        };
+        let wrapper = wrappers.iter().find(|(prefix, _)| line.starts_with(prefix));
+        let wrapped =
+            wrapper.and_then(|(prefix, wrapper)| match line.split(' ').collect::<Vec<_>>()[..] {
+                // A planted fault is in the plain operation, and leaves the options alone.
+                [_, _, behavior, ..] if behavior.contains(',') && !prefix.is_empty() => None,
+                [operation, format, behavior, ref operands @ ..] => {
+                    wrapper(&Asked { operation, format, behavior, operands, earlier })
+                }
+                _ => None,
+            });
         reply.clear();
         match wrapped {
             Some(wrapped) => reply += &wrapped,
@@ -102,11 +102,17 @@ fn serve_wrapped(prefix: &str, wrapper: Wrapper, output: File) -> io::Result<()>
 fn play() -> io::Result<()> {
     let Ok(role) = std::env::var("ROLE") else { return Ok(()) };
     let output = File::options().write(true).open("/dev/fd/3")?;
-    let fault = faults::FAULTS.iter().map(|fault| (fault.name, fault.prefix, fault.wrapper));
-    match fault.chain(mishaps::ROLES.iter().copied()).find(|(name, ..)| *name == role) {
-        Some((_, prefix, wrapper)) => serve_wrapped(prefix, wrapper, output),
-        None if role == "half" => crates::serve(crates::half, output),
-        None if role == "apfloat" => crates::serve(crates::apfloat, output),
-        None => Server::under(&role).unwrap().serve(io::stdin().lock(), output),
+    let faults = faults::all().map(|fault| (fault.name, fault.prefix, fault.wrapper));
+    let wrappers: Vec<_> = faults
+        .chain([mishaps::ROLES, accuracy::ROLES].concat())
+        .filter(|(name, ..)| role.split(' ').any(|role| role == *name))
+        .map(|(_, prefix, wrapper)| (prefix, wrapper))
+        .collect();
+    match &*role {
+        "half" => crates::serve(crates::half, output),
+        "apfloat" => crates::serve(crates::apfloat, output),
+        "pxfm" => crates::serve(crates::pxfm, output),
+        _ if wrappers.is_empty() => Server::under(&role).unwrap().serve(io::stdin().lock(), output),
+        _ => serve_wrapped(&wrappers, output),
     }
 }

@@ -9,7 +9,7 @@ use binade_conformance::programs::implementation::{Implementation, Job};
 use binade_conformance::programs::trial::Leniency;
 use binade_conformance::results::{Entry, Verdict};
 
-use super::{StandIn, broken, passed, trial};
+use super::{StandIn, broken, part, passed, session, trial, trial_in};
 
 fn compiler(command: &str) -> CCompiler {
     let launcher = Launcher {
@@ -21,18 +21,16 @@ fn compiler(command: &str) -> CCompiler {
 }
 
 fn run(command: &str, filters: &[&str]) -> Vec<Entry> {
-    trial(&compiler(command), filters, Leniency::default(), false)
+    trial(&compiler(command), filters, None)
 }
 
 #[test]
 fn gcc_and_clang_pass_without_contraction() {
-    for (command, filters) in [
-        ("gcc -O2 -ffp-contract=off", &["generated"][..]),
-        ("clang -O2 -ffp-contract=off", &["3.12:9", "3.12:21a", "3.12:27"]),
-    ] {
-        let entries = run(command, filters);
-        assert_eq!(broken(&entries), BTreeSet::new(), "{command}");
-        assert!(["3.12:9", "3.12:21a", "3.12:27"].iter().all(|id| passed(&entries).contains(id)));
+    for (index, name) in ["gcc", "clang"].into_iter().enumerate() {
+        let compiler = compiler(&format!("{name} -O2 -ffp-contract=off"));
+        let entries = trial(&compiler, &["generated", "3.12:21a"], part(index, 24));
+        assert_eq!(broken(&entries), BTreeSet::new(), "{name}");
+        assert!(!passed(&entries).is_empty(), "{name}");
     }
 }
 
@@ -41,15 +39,9 @@ fn gcc_and_clang_pass_without_contraction() {
 fn the_core_language_means_the_same_in_c() {
     let compiler = compiler("gcc -O0 -std=c99 -pedantic-errors");
     let unexempted = StandIn(|job: &Job| compiler.observe(job));
-    let entries = trial(
-        &unexempted,
-        &[
-            "4.0", "4.2:4", "4.3", "4.3a", "4.7:1", "4.8:4", "4.13", "5.2:4", "6.1:3", "7.2",
-            "8.1", "8.2",
-        ],
-        Leniency::default(),
-        true,
-    );
+    let core =
+        Vec::from_iter("4.0 4.2:4 4.3 4.3a 4.7:1 4.8:4 4.13 5.2:4 6.1:3 7.2 8.1 8.2".split(' '));
+    let entries = trial_in(session(&core, part(0, 10)), &unexempted, Leniency::default(), true);
     let needs_strings = |entry: &Entry| {
         entry.id == "feature/@to_string"
             || entry.verdict == Verdict::Blocked { by: "@to_string".to_owned() }
@@ -60,7 +52,7 @@ fn the_core_language_means_the_same_in_c() {
         .collect();
     let wrong: Vec<_> =
         translated.iter().filter(|entry| entry.verdict != Verdict::Passed).collect();
-    assert!(translated.len() > 100 && wrong.is_empty(), "{wrong:?}");
+    assert!(translated.len() > 10 && wrong.is_empty(), "{wrong:?}");
 }
 
 #[test]

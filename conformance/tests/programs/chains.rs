@@ -36,7 +36,7 @@ fn cancelling_a_repeated_literal_is_blamed_on_regrouping() {
     };
     let case = Cow::Owned(Case::read(&example).unwrap().remove(0));
     let (subjects, session) =
-        ([Subject { case, twin: None, written: &[], checks: None }], session(&[]));
+        ([Subject { case, twin: None, written: &[], checks: None }], session(&[], None));
     programs::run_outsider(&cancelling, "", &subjects, Leniency::default(), false, &session)
         .unwrap();
     assert_eq!(broken(&session.finish()), ["3.12:21a"].into());

@@ -231,19 +231,35 @@ fn an_implementation_s_text_stays_text_in_every_report() {
 }
 
 #[test]
+fn a_report_links_to_a_broken_clause_if_the_book_has_an_address() {
+    for (book, is_linked) in [("https://example.org/a", true), ("", false)] {
+        let (bench, names) = (Bench::new(), ["r.txt", "r.json", "r.xml", "r.html"]);
+        // An implementation that accepts every program breaks each rule of legality.
+        let mut run = bench.command(&["run", "E0206/narrow-argument", "--run", "true {file}"]);
+        run.args(names.map(|name| format!("--report={name}")));
+        run.env(binade_spec::BOOK_URL_VARIABLE, book).output().unwrap();
+        for report in names.map(|name| bench.read(name)) {
+            assert_eq!(report.contains("https://example.org/a/language/"), is_linked, "{report}");
+            assert_eq!(report.contains(".html#"), is_linked, "{report}");
+        }
+    }
+}
+
+#[test]
 fn the_shards_divide_the_cases() {
     let bench = Bench::new();
     let list = |options: &[&str]| {
         bench
-            .run(&[&["list", "3.12"], options].concat())
+            .run(&[&["list", "generated", "3.12:9"], options].concat())
             .1
             .lines()
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };
     let (mut whole, parts) =
-        (list(&[]), ["1/3", "2/3", "3/3"].map(|shard| list(&["--shard", shard])));
-    assert!(parts.iter().all(|part| part.len() > whole.len() / 4));
+        (list(&[]), ["1/4", "2/4", "3/4", "4/4"].map(|shard| list(&["--shard", shard])));
+    let generated = |ids: &[String]| ids.iter().filter(|id| id.starts_with("generated")).count();
+    assert!(parts.iter().all(|part| generated(part) > generated(&whole) / 6));
     let mut joined = parts.concat();
     joined.sort();
     whole.sort();

@@ -4,6 +4,7 @@
 use binade_conformance::programs::generated::check::{parse, text};
 use binade_conformance::programs::implementation::{Job, Observation};
 use binade_conformance::programs::trial::Leniency;
+use binade_conformance::results::Entry;
 use binade_interp::typed::BinaryOp::{Add, Div, Equal, Less, Mul, NotEqual, Sub};
 use binade_interp::typed::{Builtin, IntTy, NodeKind, Ty, UnaryOp, Value};
 use binade_spec::is_within;
@@ -11,7 +12,7 @@ use regex_lite::Regex;
 
 use super::planted::Fault::{self, Prints, Reads, Rewrites, Wraps};
 use super::planted::{Site, rewritten, with_text};
-use super::{StandIn, broken, trial};
+use super::{StandIn, broken, part, session, trial_in};
 
 fn when(applies: bool, replacement: &str) -> Option<String> {
     applies.then(|| replacement.to_owned())
@@ -231,25 +232,35 @@ static FAULTS: [(&str, &str, &str, Fault); 51] = [
 /// The faults that break only one of the book's rulings, and so are caught only with `--refinements`.
 const ONLY_BY_REFINEMENTS: [&str; 1] = ["print-not-nearest"];
 
+/// Each fault meets its own sample of the chapter, and then as many of its clause's cases as it takes.
 #[test]
 fn each_planted_fault_is_blamed_on_its_own_clause() {
+    const PARTS: u32 = 24;
     let only = std::env::var("FAULT").unwrap_or_default();
     let mut wrong = Vec::new();
-    for (name, clause, others, fault) in FAULTS.iter().filter(|fault| fault.0.contains(&only)) {
-        let run = |refinements| {
-            trial(
-                &StandIn(|job: &Job| fault.observe(job)),
-                &["3.12"],
+    let faults = FAULTS.iter().enumerate().filter(|(_, fault)| fault.0.contains(&only));
+    for (index, (name, clause, others, fault)) in faults {
+        let run = |filter: &str, index, refinements| {
+            let planted = StandIn(|job: &Job| fault.observe(job));
+            trial_in(
+                session(&[filter], part(index, PARTS)),
+                &planted,
                 Leniency::default(),
                 refinements,
             )
         };
+        let is_caught = |entries: &[Entry]| broken(entries).iter().any(|id| is_within(id, clause));
         let needs_refinements = ONLY_BY_REFINEMENTS.contains(name);
         assert!(
-            !needs_refinements || broken(&run(false)).is_empty(),
+            !needs_refinements || broken(&run("3.12", index, false)).is_empty(),
             "{name} is allowed by the portable cases"
         );
-        let entries = run(needs_refinements);
+        let mut entries = run("3.12", index, needs_refinements);
+        for index in 0..PARTS as usize {
+            if !is_caught(&entries) {
+                entries.extend(run(clause, index, needs_refinements));
+            }
+        }
         let is_fair = |blamed: &str| {
             [clause, others]
                 .into_iter()
@@ -261,10 +272,7 @@ fn each_planted_fault_is_blamed_on_its_own_clause() {
         wrong.extend(
             unfair.map(|entry| format!("{name} is blamed on {}: {entry:?}", entry.clause)).take(3),
         );
-        wrong.extend(
-            (!broken(&entries).iter().any(|blamed| is_within(blamed, clause)))
-                .then(|| format!("{name} is not caught at {clause}")),
-        );
+        wrong.extend((!is_caught(&entries)).then(|| format!("{name} is not caught at {clause}")));
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

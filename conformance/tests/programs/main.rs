@@ -19,7 +19,7 @@ use binade_conformance::programs::reference::Reference;
 use binade_conformance::programs::trial::Leniency;
 use binade_conformance::programs::{self, Generation};
 use binade_conformance::results::{Entry, Verdict};
-use binade_conformance::session::Session;
+use binade_conformance::session::{Session, Shard};
 use binade_conformance::suite::Suite;
 use indicatif::ProgressBar;
 
@@ -59,26 +59,34 @@ fn rejected(code: &str) -> Observation {
     }
 }
 
-fn session(filters: &[&str]) -> Session {
-    Session::new(
-        filters.iter().map(|&filter| filter.to_owned()).collect(),
-        None,
-        Duration::from_secs(60),
-        ProgressBar::hidden(),
-    )
+/// Part `index`, modulo `count`, of the cases: a sample that keeps a test quick. With `WHOLE_SUITE` in
+/// the environment it is all of them.
+fn part(index: usize, count: u32) -> Option<Shard> {
+    std::env::var_os("WHOLE_SUITE")
+        .is_none()
+        .then_some(Shard { index: index as u32 % count + 1, count })
 }
 
-/// The results of an outsider's run of the cases that `filters` name.
-fn trial(
+fn session(filters: &[&str], part: Option<Shard>) -> Session {
+    let filters = filters.iter().map(|&filter| filter.to_owned()).collect();
+    Session::new(filters, part, Duration::from_secs(60), ProgressBar::hidden())
+}
+
+/// The results of an outsider's run of the cases that `session` wants.
+fn trial_in(
+    session: Session,
     implementation: &dyn Implementation,
-    filters: &[&str],
     leniency: Leniency,
     refinements: bool,
 ) -> Vec<Entry> {
-    let session = session(filters);
     let subjects = programs::select(&SUITE, Generation::default(), "", &session);
     programs::run_outsider(implementation, "", &subjects, leniency, refinements, &session).unwrap();
     session.finish()
+}
+
+/// Those of its default run of the cases that `filters` name.
+fn trial(implementation: &dyn Implementation, filters: &[&str], part: Option<Shard>) -> Vec<Entry> {
+    trial_in(session(filters, part), implementation, Leniency::default(), false)
 }
 
 /// The clauses of the entries whose verdicts pass `test`.

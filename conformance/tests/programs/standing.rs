@@ -3,7 +3,7 @@
 use binade_conformance::programs::implementation::Job;
 use binade_conformance::programs::trial::Leniency;
 
-use crate::{StandIn, broken, like_an_outsider, passed, trial};
+use crate::{StandIn, broken, like_an_outsider, passed, session, trial_in};
 
 #[test]
 fn preview_cases_run_only_when_they_are_asked_for() {
@@ -11,10 +11,19 @@ fn preview_cases_run_only_when_they_are_asked_for() {
         StandIn(|job: &Job| like_an_outsider(&Job { preview: Default::default(), ..job.clone() }));
     let (unasked, asked) =
         (Leniency::default(), Leniency { previews: true, ..Leniency::default() });
-    let entries = trial(&plain_rue, &["20.5:2"], unasked, true);
+    let entries = trial_in(session(&["20.5:2"], None), &plain_rue, unasked, true);
     assert_eq!((entries.len(), broken(&entries).len(), passed(&entries).len()), (1, 0, 0));
-    assert_eq!(broken(&trial(&plain_rue, &["20.5:2"], asked, false)), ["20.5:2"].into());
-    assert_eq!(broken(&trial(&plain_rue, &["20.5:2/values"], unasked, false)), ["20.5:2"].into());
+    assert_eq!(
+        broken(&trial_in(session(&["20.5:2"], None), &plain_rue, asked, false)),
+        ["20.5:2"].into()
+    );
+    assert_eq!(
+        broken(&trial_in(session(&["20.5:2/values"], None), &plain_rue, unasked, false)),
+        ["20.5:2"].into()
+    );
     let previewing = StandIn(like_an_outsider);
-    assert_eq!(passed(&trial(&previewing, &["20.5:2"], asked, false)), ["20.5:2"].into());
+    assert_eq!(
+        passed(&trial_in(session(&["20.5:2"], None), &previewing, asked, false)),
+        ["20.5:2"].into()
+    );
 }

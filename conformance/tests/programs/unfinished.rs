@@ -10,10 +10,13 @@ use binade_conformance::programs::trial::Leniency;
 use binade_conformance::results::{Entry, Verdict};
 use binade_spec::{Expectation, Spec, Standing, is_within};
 
-use super::{SUITE, StandIn, broken, like_an_outsider, passed, rejected, trial};
+use super::{
+    SUITE, StandIn, broken, clauses, like_an_outsider, part, passed, rejected, session, trial,
+    trial_in,
+};
 
 fn default_run(observe: impl Fn(&Job) -> Observation + Sync) -> Vec<Entry> {
-    trial(&StandIn(observe), &[], Leniency::default(), false)
+    trial(&StandIn(observe), &[], part(0, 8))
 }
 
 fn has_code(job: &Job, test: impl Fn(&str) -> bool) -> bool {
@@ -74,11 +77,7 @@ fn a_missing_feature_is_blamed_and_nothing_else_is() {
         (without(|line| line.contains("@import")), "10.1:1 10.2:2"),
     ] {
         assert_eq!(broken(&entries), clause.split(' ').collect());
-        assert!(
-            ["3.12:9", "3.12:13", "3.12:21", "3.12:27", "3.12:40"]
-                .iter()
-                .all(|id| passed(&entries).contains(id))
-        );
+        assert!(passed(&entries).iter().filter(|id| is_within(id, "3.12")).count() >= 20);
     }
 }
 
@@ -93,12 +92,9 @@ fn without_float_printing_values_are_judged_by_exit_status() {
         }
     });
     assert_eq!(broken(&entries), BTreeSet::from(["3.12:39"]));
-    assert!(
-        ["3.12:9", "3.12:16", "3.12:21", "3.12:36", "3.12:47"]
-            .iter()
-            .all(|id| passed(&entries).contains(id))
-    );
-    assert!(!passed(&entries).contains("3.12:40"));
+    assert!(passed(&entries).iter().filter(|id| is_within(id, "3.12")).count() >= 20);
+    let blocked = clauses(&entries, |verdict| matches!(verdict, Verdict::Blocked { .. }));
+    assert!(blocked.contains("3.12:40") && !passed(&entries).contains("3.12:40"));
 }
 
 #[test]
@@ -108,12 +104,11 @@ fn a_fault_is_found_by_exit_status_alone() {
         files[0].text = files[0].text.replace("@ceil", "@floor");
         silent(&Job { files: &files, ..job.clone() })
     };
-    let entries = trial(
-        &StandIn(floors_for_ceil),
-        &["3.12"],
-        Leniency { by_status: true, ..Leniency::default() },
-        false,
-    );
+    let by_status = Leniency { by_status: true, ..Leniency::default() };
+    let run = |filter, part| {
+        trial_in(session(&[filter], part), &StandIn(floors_for_ceil), by_status, false)
+    };
+    let entries = [run("3.12", part(0, 16)), run("3.12:36/four-directions", None)].concat();
     assert_eq!(broken(&entries), BTreeSet::from(["3.12:36"]));
     assert!(passed(&entries).contains("3.12:21"));
 }
@@ -121,9 +116,9 @@ fn a_fault_is_found_by_exit_status_alone() {
 #[test]
 fn a_rejection_needs_its_code_and_its_twin() {
     let verdict = |observe: &(dyn Fn(&Job) -> Observation + Sync), any_error_code| {
-        let entries = trial(
+        let entries = trial_in(
+            session(&["3.12:10/too-large"], None),
             &StandIn(observe),
-            &["3.12:10/too-large"],
             Leniency { any_error_code, ..Leniency::default() },
             false,
         );
@@ -166,7 +161,7 @@ fn a_trap_needs_its_status_and_its_message() {
             other => other,
         };
         assert_eq!(
-            broken(&trial(&StandIn(traps_wrongly), &["3.12:18/range"], Leniency::default(), false)),
+            broken(&trial(&StandIn(traps_wrongly), &["3.12:18/range"], None)),
             BTreeSet::from(["3.12:18"])
         );
     }

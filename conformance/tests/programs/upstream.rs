@@ -7,7 +7,7 @@ use binade_conformance::programs::{self, Generation, export, upstream};
 use binade_conformance::results::{Entry, Verdict};
 use binade_spec::Standing;
 
-use super::{SUITE, session};
+use super::{SUITE, part, session};
 
 fn run(cases: &str) -> anyhow::Result<Vec<Entry>> {
     let file = tempfile::NamedTempFile::new()?;
@@ -15,7 +15,7 @@ fn run(cases: &str) -> anyhow::Result<Vec<Entry>> {
         &file,
         format!("\u{feff}[section]\nid = \"demo\"\nname = \"Demo\"\n{cases}").replace('\n', "\r\n"),
     )?;
-    let session = session(&[]);
+    let session = session(&[], None);
     upstream::run(&Reference::default(), "", &upstream::read(&[file.path().to_owned()])?, &session);
     let mut entries = session.finish();
     entries.sort_by(|a, b| a.id.cmp(&b.id));
@@ -83,10 +83,12 @@ fn a_malformed_file_is_refused_with_its_cause() {
 
 #[test]
 fn what_is_exported_reads_back_and_passes() {
-    let (folder, session) = (tempfile::tempdir().unwrap(), session(&[]));
+    let (folder, session) = (tempfile::tempdir().unwrap(), session(&[], part(0, 4)));
     let mut subjects = programs::select(&SUITE, Generation::default(), "", &session);
     subjects.retain(|subject| subject.case.standing == Standing::Portable);
     let left_out = export::upstream(&subjects, "x86-64", folder.path()).unwrap();
+    // The exported cases have other ids, and so would fall in other parts.
+    let session = super::session(&[], None);
     upstream::run(
         &Reference::default(),
         "",

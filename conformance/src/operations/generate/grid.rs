@@ -1,11 +1,11 @@
 //! The finite values of a format, as numbers on which a generator can do arithmetic.
 
 use binade_softfloat::catalogue::Format;
-use binade_softfloat::{BinaryFormat, Packed, Specials};
+use binade_softfloat::{BinaryFormat, Env, F256, Packed, Specials};
 use fastrand::Rng;
 use ruint::aliases::U512;
 
-use crate::operations::values::ones;
+use crate::operations::values::{DOUBLE, convert, encoded, natural, ones};
 
 /// The value ±`significand` × 2^`scale`.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,11 @@ impl Number {
                 let units = self.moved_to(exponent).units(exponent.max(emin) - last);
                 let field = if units.bit(last as usize) { exponent - emin + 1 } else { 0 };
                 assemble(format, self.negative, field as u64, units)
+            }
+            Format::Decimal(_) | Format::DoubleDouble(_) => {
+                let roomy = Format::Binary(F256::FORMAT);
+                let converted = convert(encoded(self.encode(roomy)), roomy, format, &Env::IEEE);
+                converted.map_or(U512::ZERO, |(bits, _)| natural(bits))
             }
             Format::Integer(format) if format.is_signed() && self.negative => {
                 self.units(0).wrapping_neg() & ones(format.width())
@@ -110,9 +115,14 @@ impl Grid {
                 emax: format.emax().into(),
             },
             Format::Integer(format) => Grid::integers(format.width()),
-            Format::Decimal(_) | Format::DoubleDouble(_) => {
-                Grid { precision: 53, emin: -1022, emax: 1023 }
-            }
+            // The binary grid that is about as fine and as wide: log2(10) is 3.322.
+            Format::Decimal(format) => Grid {
+                precision: format.precision() * 3322 / 1000 + 1,
+                emin: i64::from(format.emin()) * 3322 / 1000,
+                emax: i64::from(format.emax() + 1) * 3322 / 1000,
+            },
+            // Below 2^-969 the low half is subnormal.
+            Format::DoubleDouble(_) => Grid { precision: 106, emin: -969, emax: 1023 },
             Format::Packed(Packed::E8M0) => Grid { precision: 1, emin: -127, emax: 127 },
             Format::Packed(channel) => Grid { precision: channel.width() - 4, emin: -14, emax: 15 },
         }
@@ -198,9 +208,19 @@ impl Grid {
 
 /// The encodings that have rules of their own, those most likely to be mishandled first.
 pub fn edges(format: Format) -> Vec<U512> {
-    let Format::Binary(binary) = format else {
-        let (all, sign) = (ones(format.width()), power(format.width() - 1));
-        return vec![U512::ZERO, U512::ONE, all, sign, all ^ sign, sign | U512::ONE];
+    let binary = match format {
+        Format::Binary(binary) => binary,
+        Format::Decimal(decimal) => return super::decimal::edges(decimal),
+        Format::DoubleDouble(_) => {
+            let low_halves = [2_f64.powi(-53), -(2_f64.powi(-54)), 5e-324, -5e-324];
+            let beside_one =
+                low_halves.map(|low| U512::from(1_f64.to_bits()) << 64 | U512::from(low.to_bits()));
+            return edges(DOUBLE).into_iter().map(|high| high << 64).chain(beside_one).collect();
+        }
+        _ => {
+            let (all, sign) = (ones(format.width()), power(format.width() - 1));
+            return vec![U512::ZERO, U512::ONE, all, sign, all ^ sign, sign | U512::ONE];
+        }
     };
     let (precision, one) = (binary.precision(), U512::ONE);
     let (integer_bit, quiet, full) = (power(precision - 1), power(precision - 2), ones(precision));

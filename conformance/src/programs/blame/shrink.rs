@@ -3,10 +3,10 @@
 use binade_softfloat::Class;
 use binade_spec::{Case, Expectation};
 
-use super::blame::case_of;
-use super::generated::check::{Check, Expr, Op, Route, Setting, parse};
-use super::implementation::Observation;
-use super::trial::{Attempt, Trial};
+use crate::programs::case_of;
+use crate::programs::generated::check::{Check, Expr, Op, Route, Setting, parse};
+use crate::programs::implementation::Observation;
+use crate::programs::trial::{Attempt, Trial};
 
 /// The most programs that one failure may cost.
 const MOST_PROGRAMS: usize = 60;
