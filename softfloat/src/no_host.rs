@@ -74,14 +74,15 @@ pub(crate) mod vector {
         VectorLevel::Engine
     }
 
+    /// The field is private, so that no code which takes a unit is reported as unreachable.
     #[derive(Clone, Copy)]
-    pub enum Unit {}
+    pub struct Unit(!);
     pub use Unit as VectorHost;
 
     macro_rules! unreachable_methods {
         ($($name:ident($($type:ty),*) -> $result:ty;)*) => {$(
             pub fn $name(self, $(_: $type),*) -> $result {
-                match self {}
+                self.0
             }
         )*};
     }
@@ -93,7 +94,7 @@ pub(crate) mod vector {
         }
 
         pub fn run<O: ?Sized, R>(self, _: &mut O, _: impl FnOnce(Self, &mut O) -> R) -> R {
-            match self {}
+            self.0
         }
 
         pub fn in_line<T>(self, _: &mut T) -> Self {

@@ -260,7 +260,7 @@ pub fn accumulate<T: Term, const N: usize, const BARE: bool>(
         if !result.is_nan() {
             return (result, Flags::NONE);
         }
-        crate::word::rare();
+        core::hint::cold_path();
     }
     in_runs::<T, N, BARE>(&term, host, env)
 }

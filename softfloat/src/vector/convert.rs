@@ -1,6 +1,7 @@
 //! Conversions of slices, to another format or to integers.
 
 use core::borrow::Borrow;
+use core::hint::black_box;
 
 use super::lane::{
     Coder, Lane, Measured, Notes, OnHost, Real, Stepper, Unsigned, decode, decode_quickly, holds,
@@ -48,14 +49,16 @@ fn convert_by<R: Real, A: Element, B: Element, const FLAGS: bool, const GENERAL:
     let has_instruction =
         is_quick && *target == F16::FORMAT && !env.saturate && is_held::<A, f32>();
     let done = if has_instruction { narrow_to_halves(unit, values, out) } else { 0 };
-    let (drops_subnormals, mut all) = (GENERAL && env.denormals_are_zero, Notes::NONE);
-    let subnormal_flag = env.denormal_flag(false);
+    let settings = (coder, R::Bits::mask(env.denormals_are_zero) & !R::SIGN);
+    // The compiler would turn the masks back into conditions.
+    let (coder, dropped) = if GENERAL { black_box(settings) } else { settings };
+    let (subnormal_flag, mut all) = (env.denormal_flag(false), Notes::NONE);
     for (value, out) in values[done..].iter().zip(&mut out[done..]) {
         let size = R::Bits::of(value.encoding() & u64::ones(source.width - 1));
         let is_subnormal =
             (size != Unsigned::ZERO) & (size <= R::Bits::of(u64::ones(source.precision - 1)));
         let value: R = decode_quickly(source, value.encoding(), is_quick.then_some(unit));
-        let value = if drops_subnormals & is_subnormal { R::of(value.sign()) } else { value };
+        let value = R::of(value.bits() & !dropped.when(GENERAL & is_subnormal));
         let (encoding, notes) = coder.encode(target, value);
         // A format without infinities has no signaling NaN to make quiet.
         let is_ready = !GENERAL && is_native::<R>(target) && !source.has_infinity();

@@ -7,7 +7,7 @@ use binade_softfloat::mode::{DenormalsAreZero, FlushToZero, Rounded, X86Sse};
 use binade_softfloat::*;
 
 use crate::common::Random;
-use crate::{EFFORT, at_each_level, in_some_state, panic_of};
+use crate::{at_each_level, effort, in_some_state, panic_of};
 
 /// One short chain for each number. The choice is made at run time, so there is one loop to compile.
 struct Numbered(u32);
@@ -52,7 +52,7 @@ macro_rules! check {
         at_each_level(|level| {
             let mut random = Random(8);
             for (turn, length) in
-                (0..CHAINS * 20 * EFFORT as u32).zip((0..66).chain([2100]).cycle())
+                (0..CHAINS * 20 * effort() as u32).zip((0..66).chain([2100]).cycle())
             {
                 let mut vector = |length| -> Vec<$type> {
                     let encodings = random.vector(<$type>::FORMAT, length);

@@ -4,7 +4,7 @@ use binade_softfloat::catalogue::{Call, Format, Value};
 use binade_softfloat::*;
 
 use crate::common::Random;
-use crate::{EFFORT, at_each_level, encoding, in_some_state, panic_of};
+use crate::{at_each_level, effort, encoding, in_some_state, panic_of};
 
 /// Converts encodings under a behaviour, or else by the plain form.
 type Convert = fn(&[u64], Option<Env>) -> (Vec<u64>, Flags);
@@ -76,7 +76,7 @@ fn by_scalars(call: Call, encodings: &[u64], env: Env) -> (Vec<u64>, Flags) {
 /// Returns every encoding of a short format, or else those at and beside values of the target, and
 /// the midpoints between them.
 fn hard_encodings(random: &mut Random, source: BinaryFormat, target: BinaryFormat) -> Vec<u64> {
-    if source.width() <= 8 || (source.width() <= 16 && EFFORT > 1) {
+    if source.width() <= 8 || (source.width() <= 16 && effort() > 1) {
         return (0..1 << source.width()).collect();
     }
     let finer =
@@ -84,7 +84,7 @@ fn hard_encodings(random: &mut Random, source: BinaryFormat, target: BinaryForma
     let back = Call::conversion(Format::Binary(finer), Format::Binary(source)).unwrap();
     let (least_normal, sign) = (1 << (finer.precision() - 1), 1 << (source.width() - 1));
     let mut encodings = Vec::new();
-    for turn in 0..250 * EFFORT {
+    for turn in 0..250 * effort() {
         let near =
             if turn % 8 == 0 { least_normal - random.below(4) } else { random.encoding(finer)[0] };
         let size = by_scalars(back, &[near], Env::IEEE).0[0] & (sign - 1);

@@ -8,7 +8,7 @@ use binade_softfloat::{
 };
 
 use crate::common::Random;
-use crate::{EFFORT, at_each_level, encoding, in_some_state, keep, panic_of};
+use crate::{at_each_level, effort, encoding, in_some_state, keep, panic_of};
 
 /// Returns the bits and flags of a kernel by the catalogue, which takes each step in the engine,
 /// and which the oracle tests hold to MPFR.
@@ -29,11 +29,13 @@ fn bits((value, flags): (F32, Flags)) -> (u32, Flags) {
     (value.to_bits(), flags)
 }
 
+type Flagged = fn(&[F32], &[F32], Env) -> (F32, Flags);
+
 struct Kernel {
     name: &'static str,
     lanes: usize,
     plain: fn(&[F32], &[F32]) -> F32,
-    flagged: fn(&[F32], &[F32], Env) -> (F32, Flags),
+    flagged: Flagged,
 }
 
 macro_rules! kernels {
@@ -71,7 +73,7 @@ fn each_kernel_keeps_its_order() {
             // Every tail after no round and after two, many short vectors, and a few of several runs.
             let lengths =
                 (0..3 * lanes).chain((0..150).map(|turn| turn % 6)).chain([300, 700, 2100, 4500]);
-            for length in lengths.cycle().take((3 * lanes + 154) * EFFORT) {
+            for length in lengths.cycle().take((3 * lanes + 154) * effort()) {
                 let (x, y, env) =
                     (random.singles(length), random.singles(length), random.behavior(F32::FORMAT));
                 let context =
@@ -165,7 +167,7 @@ macro_rules! widened {
 fn every_source_widens_exactly() {
     at_each_level(|level| {
         let mut random = Random(5);
-        for length in (0..40).chain([130]).cycle().take(82 * EFFORT) {
+        for length in (0..40).chain([130]).cycle().take(82 * effort()) {
             let env = random.behavior(F32::FORMAT);
             macro_rules! check {
                 ($x:expr, $y:expr, $wide_x:expr, $wide_y:expr) => {
@@ -243,7 +245,8 @@ fn every_source_widens_exactly() {
 fn each_row_is_a_kernel_of_its_own() {
     at_each_level(|level| {
         let mut random = Random(7);
-        for (width, rows) in (0..40).zip([0, 1, 5].into_iter().cycle()).cycle().take(120 * EFFORT) {
+        for (width, rows) in (0..40).zip([0, 1, 5].into_iter().cycle()).cycle().take(120 * effort())
+        {
             let (matrix, query) = (random.singles(width * rows), random.singles(width));
             let env = random.behavior(F32::FORMAT);
             let row = |name, row: usize, env| {

@@ -4,7 +4,7 @@ use binade_softfloat::catalogue::{Call, Format, Value};
 use binade_softfloat::*;
 
 use crate::common::Random;
-use crate::{EFFORT, at_each_level, encoding, in_some_state};
+use crate::{at_each_level, effort, encoding, in_some_state};
 
 /// Runs the operation of this name on encodings, under a behaviour or else by its plain form.
 type Operate = fn(&str, [&[u64]; 3], Option<Env>) -> (Vec<u64>, Flags);
@@ -115,7 +115,7 @@ fn packed_operations_have_the_bits_and_flags_of_the_engine() {
         let mut random = Random(4);
         for operate in types {
             for (names, turns) in [(&ARITHMETIC[..], 600), (&CHOICES, 60)] {
-                for name in names.iter().cycle().take(names.len() * turns * EFFORT) {
+                for name in names.iter().cycle().take(names.len() * turns * effort()) {
                     check(&mut random, name, operate);
                 }
             }
@@ -134,7 +134,7 @@ fn every_lane_count_serves() {
     );
     at_each_level(|_| {
         let mut random = Random(64);
-        for operate in counts.iter().cycle().take(64 * 20 * EFFORT) {
+        for operate in counts.iter().cycle().take(64 * 20 * effort()) {
             check(&mut random, "div", *operate);
         }
     });

@@ -1,7 +1,8 @@
 //! Every level of the vector unit against the scalar engine.
 //!
-//! The compiler vectorises only in a release build, which also tests more types and more operands:
-//! `cargo test --release -p binade-softfloat --test vector`.
+//! The compiler vectorises only in a release build, which also tests more types:
+//! `cargo test --release -p binade-softfloat --test vector`. `BINADE_VECTOR_SCALE=20` takes twenty
+//! times the operands.
 
 mod blocks;
 #[path = "../common/mod.rs"]
@@ -19,8 +20,11 @@ use binade_softfloat::{BinaryFormat, Env, F32, Flags, Rounding};
 use common::Random;
 use host::{at_each_level, in_some_state};
 
-/// How many times as many operands this build takes.
-const EFFORT: usize = if cfg!(debug_assertions) { 1 } else { 20 };
+/// Returns how many times as many operands this run takes.
+fn effort() -> usize {
+    let scale = std::env::var("BINADE_VECTOR_SCALE");
+    scale.map_or(1, |scale| scale.parse().expect("the scale is a number"))
+}
 
 /// Returns the message with which a call panics.
 fn panic_of(call: impl FnOnce()) -> String {

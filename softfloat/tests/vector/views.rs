@@ -9,7 +9,7 @@ use binade_softfloat::elementwise::{
 use binade_softfloat::{BF16, EngineOnly, Env, F32, Flags, Integer, Lanes, Rounding, ToInt};
 
 use crate::common::Random;
-use crate::{EFFORT, at_each_level, in_some_state, keep, panic_of};
+use crate::{at_each_level, effort, in_some_state, keep, panic_of};
 
 type Unit = Lanes<F32, 16>;
 type Operands<'a> = ([&'a [F32]; 3], Rounding);
@@ -37,7 +37,7 @@ const MOSTLY_EXACT: usize = 160;
 
 fn lengths() -> impl Iterator<Item = usize> {
     let lengths = (0..70).chain((0..200).map(|turn| 1 + turn % 3)).chain([600, 2100, 4200]);
-    lengths.chain([MOSTLY_EXACT; 60]).cycle().take(333 * EFFORT)
+    lengths.chain([MOSTLY_EXACT; 60]).cycle().take(333 * effort())
 }
 
 fn encodings(values: &[F32]) -> Vec<u32> {

@@ -130,11 +130,14 @@ pub struct Coder<R: Real, const GENERAL: bool> {
     rule: Rule<R>,
     /// The least magnitudes that are not tiny, for a positive and a negative value.
     least_normal: [R::Bits; 2],
-    /// A result can be an infinity, or the NaN that stands for one.
-    may_leave: bool,
-    flushes: bool,
+    /// A mask: a result can be an infinity, or the NaN that stands for one.
+    may_leave: R::Bits,
+    /// A mask: a tiny result becomes a zero.
+    flushes: R::Bits,
     flushed: Flags,
-    default_nan: Option<R>,
+    /// A NaN result has these bits of its operand, and then those of `default_nan`.
+    propagated: R::Bits,
+    default_nan: R::Bits,
 }
 
 impl<R: Real, const GENERAL: bool> Coder<R, GENERAL> {
@@ -152,22 +155,25 @@ impl<R: Real, const GENERAL: bool> Coder<R, GENERAL> {
         // A unit of the binade below the normal ones, if exponents had no bound.
         let unit = R::Bits::ONE << spare::<R>(format) >> u32::from(shares_range::<R>(format));
         let least = R::power(format.emin).bits();
-        let least_normal =
-            |sign: R::Bits| match (rule.is_directed, rule.goes_out(sign | Unsigned::ONE)) {
-                _ if env.tininess == Tininess::BeforeRounding || is_native::<R>(format) => least,
-                (true, true) => least.minus(unit).plus(Unsigned::ONE),
-                (true, false) => least,
-                (false, goes_out) => least.minus(unit >> 1).plus((!goes_out).into()),
-            };
+        let least_normal = |sign: R::Bits| match (
+            rule.directed != Unsigned::ZERO,
+            rule.goes_out(sign | Unsigned::ONE),
+        ) {
+            _ if env.tininess == Tininess::BeforeRounding || is_native::<R>(format) => least,
+            (true, true) => least.minus(unit).plus(Unsigned::ONE),
+            (true, false) => least,
+            (false, goes_out) => least.minus(unit >> 1).plus((!goes_out).into()),
+        };
         let sign = R::SIGN.when(env.nan.default_negative);
+        let propagated = R::Bits::mask(env.nan.propagation != NanPropagation::DefaultNan);
         Self {
             rule,
             least_normal: [least_normal(Unsigned::ZERO), least_normal(R::SIGN)],
-            may_leave: !env.saturate && format.has_nan(),
-            flushes: env.flush_to_zero,
+            may_leave: Unsigned::mask(!env.saturate && format.has_nan()),
+            flushes: Unsigned::mask(env.flush_to_zero),
             flushed: Flags::UNDERFLOW | Flags::TINY | Flags::INEXACT.when(env.flush_is_inexact),
-            default_nan: (env.nan.propagation == NanPropagation::DefaultNan)
-                .then_some(R::of(sign | R::INFINITY.bits())),
+            propagated,
+            default_nan: (sign | R::INFINITY.bits()) & !propagated,
         }
     }
 
@@ -218,19 +224,16 @@ impl<R: Real, const GENERAL: bool> Coder<R, GENERAL> {
         let (code, up) =
             if GENERAL { self.rule.redirect(nearest, sign, miss) } else { (nearest, miss.above) };
 
-        let goes_out =
-            !is_finite | !self.rule.is_directed | self.rule.goes_out(sign | Unsigned::ONE);
-        let leaves = self.may_leave & (!GENERAL | goes_out);
+        let goes_out = !GENERAL | !is_finite | self.rule.goes_out(sign | Unsigned::ONE);
+        let leaves = self.may_leave & (R::Bits::mask(goes_out) | !self.rule.directed);
         let [positive, negative] = self.least_normal;
         let least_normal = if GENERAL & (sign != Unsigned::ZERO) { negative } else { positive };
         let is_tiny = (size < least_normal) & (size != Unsigned::ZERO);
-        let (is_beyond, is_flushed) = (code > largest, GENERAL & self.flushes & is_tiny);
-        let code = code.min(largest.plus(leaves.into())).when(!is_flushed);
+        let (is_beyond, flushes) = (code > largest, self.flushes.when(GENERAL & is_tiny));
+        let code = code.min(largest.minus(leaves)) & !flushes;
         let has_sign = format.has_negative_zero() | (code != Unsigned::ZERO);
-        let nan = match self.default_nan {
-            Some(default) if GENERAL => default,
-            _ => value,
-        };
+        let nan =
+            if GENERAL { R::of(value.bits() & self.propagated | self.default_nan) } else { value };
         let encoding = if shares_range::<R>(format) && !GENERAL {
             // The sign can stay where it is, and a carry makes the infinity.
             let spare = spare::<R>(format);
@@ -252,11 +255,12 @@ impl<R: Real, const GENERAL: bool> Coder<R, GENERAL> {
             .with(Flags::UNDERFLOW, is_tiny & miss.inexact);
         let overflowed = Notes::NONE
             .with(Flags::OVERFLOW | Flags::INEXACT, true)
-            .with(Flags::ROUNDED_UP, leaves & format.has_infinity());
+            .with(Flags::ROUNDED_UP, (leaves != Unsigned::ZERO) & format.has_infinity());
         let is_signaling = size & quiet_bit::<R>() == Unsigned::ZERO;
         let is_invalid =
             (is_nan & (is_signaling | !format.has_nan())) | (!is_nan & !format.has_infinity());
-        let notes = if is_flushed { Notes::NONE.with(self.flushed, true) } else { rounded };
+        let notes =
+            if flushes == Unsigned::ZERO { rounded } else { Notes::NONE.with(self.flushed, true) };
         let notes = if is_beyond { overflowed } else { notes };
         (
             encoding.into(),

@@ -32,6 +32,13 @@ pub trait Unsigned:
     fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::ZERO }
     }
+
+    /// Returns every bit or none. A loop holds its settings so: on x86, conditions that met one as
+    /// a `bool` would be packed and unpacked.
+    #[inline(always)]
+    fn mask(condition: bool) -> Self {
+        (!Self::ZERO).when(condition)
+    }
 }
 
 /// `f32` or `f64`.

@@ -25,23 +25,33 @@ pub struct Rule<R: Real> {
     /// The bit of a key that decides, and the value at which it adds a unit.
     tested: R::Bits,
     wanted: R::Bits,
-    /// The key decides every inexact result, and not only a tie.
-    pub is_directed: bool,
+    /// Every bit is set if the key decides every inexact result, and not only a tie.
+    pub directed: R::Bits,
 }
 
 impl<R: Real> Rule<R> {
     #[inline(always)]
     pub fn new(rounding: Rounding) -> Self {
         // In the order of `Rounding`. A table leaves no branch in a loop that this is hoisted from.
-        let keys: &[(u64, u64); 8] = const {
+        let keys: &[((u64, u64), u64); 8] = const {
             let (sign, odd, always, never) = (1 << (R::FORMAT.width - 1), 1, (0, 0), (0, 1));
-            &[(odd, odd), always, never, (sign, 0), (sign, sign), never, always, (odd, 0)]
+            let (ties, all) = (0, u64::MAX);
+            &[
+                ((odd, odd), ties),
+                (always, ties),
+                (never, ties),
+                ((sign, 0), all),
+                ((sign, sign), all),
+                (never, all),
+                (always, all),
+                ((odd, 0), all),
+            ]
         };
-        let (tested, wanted) = keys[rounding as usize];
+        let ((tested, wanted), directed) = keys[rounding as usize];
         Self {
             tested: Unsigned::of(tested),
             wanted: Unsigned::of(wanted),
-            is_directed: rounding as u8 > Rounding::TiesTowardZero as u8,
+            directed: Unsigned::of(directed),
         }
     }
 
@@ -57,9 +67,10 @@ impl<R: Real> Rule<R> {
     #[inline(always)]
     pub fn redirect(self, nearest: R::Bits, sign: R::Bits, miss: Miss) -> (R::Bits, bool) {
         let truncated = nearest.minus(miss.above.into());
-        let chooses = miss.inexact & (self.is_directed | miss.tie);
-        let up = (chooses & self.goes_out(truncated | sign)) | (!chooses & miss.above);
-        (truncated.plus(up.into()), up)
+        let chooses = R::Bits::mask(miss.inexact) & (self.directed | Unsigned::mask(miss.tie));
+        let goes_out = R::Bits::mask(self.goes_out(truncated | sign));
+        let up = chooses & goes_out | !chooses & Unsigned::mask(miss.above);
+        (truncated.minus(up), up != Unsigned::ZERO)
     }
 }
 

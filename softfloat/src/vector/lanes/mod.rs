@@ -11,7 +11,7 @@ use crate::{Flags, Float, Mode, Standard};
 /// `N` values of one [`Float`] type, as a vector register holds them.
 ///
 /// It has each operation of the type. A lane has the bits of the scalar operation, and a `_with`
-/// method returns the union of the flags of the lanes, as a vector unit gathers them (19:11).
+/// method raises every flag that any lane raises (19:11).
 ///
 /// ```
 /// use binade_softfloat::{F16, Flags, Lanes, Rounding};

@@ -206,7 +206,7 @@ impl<S: Standard<W>, const W: usize, M: Mode, const N: usize> Lanes<Float<S, W, 
             if !notes.has_exception() {
                 return out;
             }
-            crate::word::rare();
+            core::hint::cold_path();
         }
         Self::packed::<KIND, true>(choice, operands, true, const { &M::ENV }).0
     }

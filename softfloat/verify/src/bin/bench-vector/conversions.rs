@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::io::Write;
 use std::process::Command;
 
-use binade_softfloat::{BF16, Element, F4E2M1Fn, F8E4M3Fn, F8E5M2, F32, Lanes};
+use binade_softfloat::{BF16, Element, Env, F4E2M1Fn, F8E4M3Fn, F8E5M2, F32, Lanes};
 use binade_softfloat_verify::bench::{Row, Table};
 
+use crate::kernels::FLAGS;
 use crate::operands::{COUNT, Operands, slices};
 
 const ROW: Row = Row { name: "convert-slice", peer: "ml_dtypes", target: 8.0 };
@@ -31,7 +32,7 @@ fn peer(name: &str, values: &[f32]) -> [f64; 2] {
 fn both_ways<T: Element>(table: &mut Table, operands: &Operands, name: &str, peer_name: &str) {
     let (values, mix) = (&operands.x[..COUNT], operands.mix);
     let [there, back] = [format!("f32 to {name}"), format!("{name} to f32")];
-    if !table.wants(ROW, mix, &there) {
+    if !table.wants(ROW, mix, &there) && !table.wants(FLAGS, mix, &there) {
         return;
     }
     let [peer_there, peer_back] = peer(peer_name, values);
@@ -39,6 +40,11 @@ fn both_ways<T: Element>(table: &mut Table, operands: &Operands, name: &str, pee
     let mut ours =
         slices(COUNT, |_| Lanes::<F32, 32>::convert_slice(values, black_box(&mut narrow)));
     table.time(ROW, mix, &there, &mut ours, &mut || peer_there);
+    let (env, mut flagged) = (black_box(Env::IEEE), vec![T::default(); COUNT]);
+    let mut flagged = slices(COUNT, |_| {
+        Lanes::<F32, 32>::convert_slice_with(values, black_box(&mut flagged), env)
+    });
+    table.time(FLAGS, mix, &there, &mut flagged, &mut ours);
     drop(ours);
     let mut ours = slices(COUNT, |_| Lanes::<T, 32>::convert_slice(&narrow, black_box(&mut wide)));
     table.time(ROW, mix, &back, &mut ours, &mut || peer_back);
