@@ -1,13 +1,16 @@
 //! Stands for the host module in a build that has none. No token exists there to reach its
 //! arithmetic.
 
-pub(crate) use core::convert::{
-    identity as opaque, identity as pin_f32, identity as pin_f64, identity as pin_i64,
-};
+pub(crate) use core::convert::{identity as pin_f32, identity as pin_f64, identity as pin_i64};
 
 use crate::binary::{Arithmetic, Engine, Layout, Outcome};
 pub(crate) use crate::word::portable::{add_product, divide, leading_zeros};
 use crate::{BinaryFormat, Env, F32, F64, HostPath};
+
+#[inline(always)]
+pub(crate) fn opaque(value: u64) -> u64 {
+    value
+}
 
 pub(crate) fn ascii(bytes: &[u8], range: core::ops::Range<usize>) -> Option<&str> {
     str::from_utf8(bytes.get(range)?).ok()
