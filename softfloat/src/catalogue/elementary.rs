@@ -9,38 +9,32 @@ use crate::elementary::{ElementaryFormat, Enclosure, Request, for_each_function}
 
 pub(super) type Entry = crate::elementary::Function;
 
-/// A function's name, clause and operands, and whether the decimal formats have it.
-type Row = (Entry, &'static str, &'static str, &'static [Kind], bool);
+/// A function's name, clause and operands.
+type Row = (Entry, &'static str, &'static str, &'static [Kind]);
 
 macro_rules! rows {
     (@unary) => { &[Bits] };
     (@binary) => { &[Bits, Bits] };
     (@integer) => { &[Bits, Count] };
-    (@any) => { true };
-    (@radix_two) => { false };
-    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $formats:ident $clause:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $clause:literal;)*) => {
         const ROWS: &[Row] =
-            &[$((Entry::$variant, stringify!($plain), $clause, rows!(@$shape), rows!(@$formats)),)*];
-        const IN_DECIMAL: usize = 0 $(+ rows!(@$formats) as usize)*;
+            &[$((Entry::$variant, stringify!($plain), $clause, rows!(@$shape)),)*];
     };
 }
 for_each_function!(rows);
 
-const fn operation((entry, name, clause, operands, _): Row, source: Family) -> Operation {
+const fn operation((entry, name, clause, operands): Row, source: Family) -> Operation {
     let entry = operations::Entry::Elementary(entry);
     Operation { source, ..flagged(name, clause, operands, &[Bits], entry) }
 }
 
 /// The functions of the binary formats, and then those of the decimal ones.
 pub(super) const OPERATIONS: &[Operation] = &{
-    let mut all = [const { operation(ROWS[0], Family::Binary) }; ROWS.len() + IN_DECIMAL];
-    let (mut index, mut next_decimal) = (0, ROWS.len());
+    let mut all = [const { operation(ROWS[0], Family::Binary) }; 2 * ROWS.len()];
+    let mut index = 0;
     while index < ROWS.len() {
         all[index] = operation(ROWS[index], Family::Binary);
-        if ROWS[index].4 {
-            all[next_decimal] = operation(ROWS[index], Family::Decimal);
-            next_decimal += 1;
-        }
+        all[ROWS.len() + index] = operation(ROWS[index], Family::Decimal);
         index += 1;
     }
     all

@@ -3,13 +3,13 @@
 //! Each operation adds its own error to what it inherits, so a formula written in these needs no
 //! analysis of its own: if it loses accuracy, its result says so.
 
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::fixed::{Rung, leading, product, quotient, shifted_right};
 use super::tables::Constant;
 use crate::binary::Unpacked;
-use crate::word::{Uint, rare};
+use crate::word::Uint;
 
 /// An exponent beyond the range of every format, whose sums and doubles still fit an `i32`.
 pub const BEYOND: i32 = 1 << 28;
@@ -88,7 +88,7 @@ impl<U: Rung> Ball<U> {
     #[inline]
     pub fn from_fraction<T: Uint>(fraction: T, scale: i32, error: u64, error_scale: i32) -> Self {
         if fraction.is_zero() {
-            rare();
+            cold_path();
             return Self::one().widened(Self::UNBOUNDED);
         }
         let (significand, zeros) = fraction.normalized();

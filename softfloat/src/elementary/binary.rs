@@ -7,8 +7,8 @@ use super::boundary::{Factored, trailing_zeros};
 use super::fixed::Rung;
 use super::formulas::Argument;
 use super::ladder::{Enclosure, Exact, Operand, Problem, Solution};
-use super::{ElementaryFormat, Request};
-use crate::binary::{Number, Screening, Unpacked};
+use super::{ElementaryFormat, Request, quick};
+use crate::binary::{Engine, Number, Screening, Unpacked};
 use crate::runtime::Chosen;
 use crate::word::{Uint, Widest, Word};
 use crate::{BinaryFormat, Class, Env, Flags};
@@ -88,6 +88,24 @@ fn nudged<W: Uint>(value: Unpacked<W>, side: Ordering) -> Unpacked<W> {
 }
 
 #[inline(always)]
+fn operand<W: Word>(
+    engine: Engine<Chosen<W>>,
+    bits: W,
+    seen: &mut Screening<W>,
+    env: &Env,
+) -> Operand<Unpacked<W>> {
+    if engine.is_ordinary(bits) {
+        return Operand::Finite(engine.unpack_normal(bits));
+    }
+    match engine.read(bits, seen, env) {
+        _ if engine.classify(bits) == Class::QuietNan => Operand::Absent,
+        Number::Zero(negative) => Operand::Zero(negative),
+        Number::Finite(value) => Operand::Finite(value),
+        Number::Infinite(negative) => Operand::Infinite(negative),
+    }
+}
+
+#[inline(always)]
 fn problem<W: Word>(
     format: &BinaryFormat,
     request: &Request,
@@ -96,18 +114,9 @@ fn problem<W: Word>(
     env: &Env,
 ) -> Problem<Unpacked<W>> {
     let engine = Chosen::<W>::engine(format);
-    let mut read_any = |bits| match engine.read(bits, seen, env) {
-        _ if engine.classify(bits) == Class::QuietNan => Operand::Absent,
-        Number::Zero(negative) => Operand::Zero(negative),
-        Number::Finite(value) => Operand::Finite(value),
-        Number::Infinite(negative) => Operand::Infinite(negative),
-    };
-    let mut read = |bits| match engine.is_ordinary(bits) {
-        true => Operand::Finite(engine.unpack_normal(bits)),
-        false => read_any(bits),
-    };
-    let x = read(x);
-    let y = if request.function.takes_two_values() { read(y) } else { Operand::Absent };
+    let x = operand(engine, x, seen, env);
+    let is_taken = request.function.takes_two_values();
+    let y = if is_taken { operand(engine, y, seen, env) } else { Operand::Absent };
     request.problem(x, y, format.precision)
 }
 
@@ -119,7 +128,7 @@ fn compute<W: Word>(
     env: &Env,
 ) -> (W, Flags) {
     let (engine, mut seen) = (Chosen::<W>::engine(format), Screening::NEW);
-    let problem = problem(format, request, operands, &mut seen, env);
+    let mut problem = problem(format, request, operands, &mut seen, env);
     let (bits, flags) = match if seen.is_invalid() { Solution::Propagate } else { problem.solve() }
     {
         Solution::Near(value, side) => engine.round(nudged(value, side), env),
@@ -143,8 +152,22 @@ macro_rules! entry_points {
 }
 entry_points!(in_one_limb u64, in_two_limbs u128, in_widest Widest);
 
+#[inline(never)]
+fn quick_first(
+    format: &BinaryFormat,
+    request: &Request,
+    operands: [u64; 2],
+    env: &Env,
+) -> (u64, Flags) {
+    let engine = Chosen::engine(format);
+    match quick::decided(engine, request.function, operands) {
+        Some(value) => engine.round(value, env),
+        None => in_one_limb(format, request, operands, env),
+    }
+}
+
 impl ElementaryFormat for BinaryFormat {
-    /// Passes the call to one of three entry points, which are compiled once, with the library.
+    /// Passes the call to one of a few entry points, which are compiled once, with the library.
     #[inline(always)]
     fn elementary<W: Word>(&self, request: &Request, [x, y]: [W; 2], env: &Env) -> (W, Flags) {
         macro_rules! through {
@@ -154,6 +177,7 @@ impl ElementaryFormat for BinaryFormat {
             }};
         }
         match W::LIMBS {
+            1 if quick::covers(request.function) => through!(quick_first),
             1 => through!(in_one_limb),
             2 => through!(in_two_limbs),
             _ => through!(in_widest),
@@ -166,6 +190,12 @@ impl ElementaryFormat for BinaryFormat {
         operands: [Widest; 2],
         limbs: usize,
     ) -> Option<Enclosure> {
+        if limbs == 0 {
+            let engine = self.fits::<u64>().then(|| Chosen::engine(self))?;
+            let estimate = quick::estimate(engine, request.function, operands.map(Uint::resize))?;
+            let radius = Some(estimate.error).filter(|&error| error > 0);
+            return Some(Enclosure { radius, ..Ball::<u64>::exact(estimate.value).into() });
+        }
         let mut seen = Screening::NEW;
         problem(self, request, operands, &mut seen, &Env::IEEE).enclosure(limbs)
     }

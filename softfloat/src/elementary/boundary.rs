@@ -129,12 +129,13 @@ impl<W: Word> Factored<W> {
             }
     }
 
-    /// Tells whether `self` is the hypotenuse of the legs. Without their common power of two, a leg
-    /// is odd and so is the hypotenuse, so all three fit.
+    /// Tells whether `self` is the hypotenuse of the legs. Without their common twos and fives the
+    /// sides of a right triangle fit: no side has a finer last place than both of the others.
     fn is_hypotenuse(self, legs: [Self; 2]) -> bool {
-        let common = legs[0].twos.min(legs[1].twos).min(self.twos);
+        let twos = legs[0].twos.min(legs[1].twos).min(self.twos);
+        let fives = legs[0].fives.min(legs[1].fives).min(self.fives);
         let square = |side: Self| {
-            Self { twos: side.twos - common, ..side }
+            Self { twos: side.twos - twos, fives: side.fives - fives, ..side }
                 .numerator()
                 .map(|side| side.full_product(side))
         };

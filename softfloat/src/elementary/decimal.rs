@@ -92,26 +92,33 @@ impl Exact for Decimal {
     }
 }
 
-/// Returns the exponent that an exact result prefers (18.1:2), given that of the first operand.
-fn preferred_exponent(problem: &Problem<Decimal>, quantum: i32) -> i32 {
-    let (Function::Pow | Function::Powr, Operand::Finite(y)) = (problem.function, problem.y) else {
-        return 0;
+/// Returns the exponent that an exact result prefers (18.1:2), given those of the operands.
+fn preferred_exponent(problem: &Problem<Decimal>, quanta: [i32; 2]) -> i32 {
+    let ([quantum, other], count) = (quanta.map(i128::from), i128::from(problem.count));
+    let preferred = match (problem.function, problem.y) {
+        (Function::Pow | Function::Powr, Operand::Finite(y)) => {
+            let product = y.coefficient as i128 * if y.negative { -quantum } else { quantum };
+            let unit = 10_i128.saturating_pow(y.exponent.unsigned_abs());
+            if y.exponent < 0 { product.div_euclid(unit) } else { product.saturating_mul(unit) }
+        }
+        (Function::Pown, _) => count * quantum,
+        (Function::Rootn, _) => (quantum * count.signum()).div_euclid(count.abs()),
+        (Function::Compound, _) => count * quantum.min(0),
+        (Function::Hypot, _) => quantum.min(other),
+        (Function::ReciprocalSqrt, _) => -quantum.div_euclid(2),
+        _ => 0,
     };
-    let product = y.coefficient as i128 * i128::from(if y.negative { -quantum } else { quantum });
-    let unit = 10_i128.saturating_pow(y.exponent.unsigned_abs());
-    let whole =
-        if y.exponent < 0 { product.div_euclid(unit) } else { product.saturating_mul(unit) };
-    whole.clamp((-BEYOND).into(), BEYOND.into()) as i32
+    preferred.clamp((-BEYOND).into(), BEYOND.into()) as i32
 }
 
-/// Returns the problem, and the exponent of its first operand.
+/// Returns the problem, and the exponents of its operands. That of an infinity or a NaN is 0.
 fn problem<W: Word>(
     engine: Engine<Chosen<W>>,
     request: &Request,
     [x, y]: [W; 2],
     seen: &mut Screening<W>,
     env: &Env,
-) -> (Problem<Decimal>, i32) {
+) -> (Problem<Decimal>, [i32; 2]) {
     let mut read = |bits| match engine.read(bits, seen, env) {
         Number::Finite(value) if !value.is_zero() => {
             (Operand::Finite(value.resize()), value.exponent)
@@ -121,12 +128,13 @@ fn problem<W: Word>(
         Number::Infinite(negative) => (Operand::Infinite(negative), 0),
     };
     let (x, quantum) = read(x);
-    let y = if request.function.takes_two_values() { read(y).0 } else { Operand::Absent };
-    (request.problem(x, y, engine.precision()), quantum)
+    let (y, other) =
+        if request.function.takes_two_values() { read(y) } else { (Operand::Absent, 0) };
+    (request.problem(x, y, engine.precision()), [quantum, other])
 }
 
 #[inline(never)]
-fn solve(problem: &Problem<Decimal>) -> Solution<Decimal> {
+fn solve(problem: &mut Problem<Decimal>) -> Solution<Decimal> {
     problem.solve()
 }
 
@@ -137,30 +145,30 @@ fn compute<W: Word>(
     env: &Env,
 ) -> (W, Flags) {
     let mut seen = Screening::NEW;
-    let (problem, quantum) = problem(engine, request, operands, &mut seen, env);
+    let (mut problem, quanta) = problem(engine, request, operands, &mut seen, env);
     let round = |value: Decimal| engine.round(value.resize(), env);
-    let (bits, flags) = match if seen.is_invalid() { Solution::Propagate } else { solve(&problem) }
-    {
-        Solution::Near(value, Ordering::Equal) => {
-            let preferred = preferred_exponent(&problem, quantum);
-            let short = value.raised(preferred);
-            let room = engine.precision().saturating_sub(digits(short.coefficient));
-            round(short.padded(room.min((short.exponent - preferred).max(0) as u32)))
-        }
-        // One more digit puts the value just off the boundary.
-        Solution::Near(value, side) => {
-            let coefficient = (10 * value.coefficient).wrapping_add_signed(side as i128);
-            round(value.with(coefficient, value.exponent - 1))
-        }
-        Solution::Zero(negative) => {
-            round(Finite::zero(negative, preferred_exponent(&problem, quantum)))
-        }
-        Solution::Propagate => (engine.propagate(&seen, env), Flags::NONE),
-        Solution::Invalid => engine.invalid(env),
-        Solution::Infinite(negative, pole) => {
-            (engine.infinity(negative, env), Flags::DIVIDE_BY_ZERO.when(pole))
-        }
-    };
+    let (bits, flags) =
+        match if seen.is_invalid() { Solution::Propagate } else { solve(&mut problem) } {
+            Solution::Near(value, Ordering::Equal) => {
+                let preferred = preferred_exponent(&problem, quanta);
+                let short = value.raised(preferred);
+                let room = engine.precision().saturating_sub(digits(short.coefficient));
+                round(short.padded(room.min((short.exponent - preferred).max(0) as u32)))
+            }
+            // One more digit puts the value just off the boundary.
+            Solution::Near(value, side) => {
+                let coefficient = (10 * value.coefficient).wrapping_add_signed(side as i128);
+                round(value.with(coefficient, value.exponent - 1))
+            }
+            Solution::Zero(negative) => {
+                round(Finite::zero(negative, preferred_exponent(&problem, quanta)))
+            }
+            Solution::Propagate => (engine.propagate(&seen, env), Flags::NONE),
+            Solution::Invalid => engine.invalid(env),
+            Solution::Infinite(negative, pole) => {
+                (engine.infinity(negative, env), Flags::DIVIDE_BY_ZERO.when(pole))
+            }
+        };
     (bits, seen.flags(flags, env))
 }
 

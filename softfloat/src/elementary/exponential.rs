@@ -169,7 +169,7 @@ pub fn log<U: Rung>(x: &Argument<U>) -> Ball<U> {
 /// Returns log(1 + x), for an x above -1.
 pub fn logp1<U: Rung>(x: &Argument<U>) -> Ball<U> {
     if x.ball.negative && x.ball.exponent >= 0 {
-        return log_away_from_one(x.excess());
+        return log_away_from_one(x.plus_one());
     }
     log_one_plus(x.ball)
 }

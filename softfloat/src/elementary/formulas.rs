@@ -52,6 +52,12 @@ impl<U: Rung> Argument<U> {
             _ => self.ball.abs() - Ball::one(),
         }
     }
+
+    /// Returns 1 + x, for an x above -1.
+    #[inline]
+    pub fn plus_one(&self) -> Ball<U> {
+        if self.ball.negative { -self.excess() } else { self.ball + Ball::one() }
+    }
 }
 
 /// Encloses the value of a function, for operands that are not [special](super::special). `y` is
@@ -64,7 +70,8 @@ pub fn evaluate<U: Rung>(
     count: i64,
     inverse_two_pi: BitStream,
 ) -> Ball<U> {
-    let x = argument.ball;
+    // A copy would be read in wider pieces than the caller wrote, and would wait for them.
+    let x = &argument.ball;
     let base = match function {
         Exp2 | Exp2M1 | Log2 | Log2P1 => Two,
         Exp10 | Exp10M1 | Log10 | Log10P1 => Ten,
@@ -76,15 +83,15 @@ pub fn evaluate<U: Rung>(
         _ => radians,
     };
     match function {
-        Exp | Exp2 | Exp10 => exp(x, base),
-        ExpM1 | Exp2M1 | Exp10M1 => exp_minus_one(x, base),
+        Exp | Exp2 | Exp10 => exp(*x, base),
+        ExpM1 | Exp2M1 | Exp10M1 => exp_minus_one(*x, base),
         Log | Log2 | Log10 => base.of_natural(log(argument)),
         LogP1 | Log2P1 | Log10P1 => base.of_natural(logp1(argument)),
 
-        Sinh => sinh(x),
-        Cosh => cosh(x),
-        Tanh => tanh(x),
-        Asinh => asinh(x),
+        Sinh => sinh(*x),
+        Cosh => cosh(*x),
+        Tanh => tanh(*x),
+        Asinh => asinh(*x),
         Acosh => acosh(argument),
         Atanh => atanh(argument),
 
@@ -94,19 +101,19 @@ pub fn evaluate<U: Rung>(
             let reduced = reduced();
             (reduced.sine(0) / reduced.sine(1)).negate_if(x.negative)
         }
-        Asin | AsinPi => in_unit(angle(x, other_leg(argument))),
-        Acos | AcosPi => in_unit(angle(other_leg(argument), x)),
-        Atan | AtanPi => in_unit(angle(x, Ball::one())),
-        Atan2 | Atan2Pi => in_unit(angle(x, *y)),
+        Asin | AsinPi => in_unit(angle(*x, other_leg(argument))),
+        Acos | AcosPi => in_unit(angle(other_leg(argument), *x)),
+        Atan | AtanPi => in_unit(angle(*x, Ball::one())),
+        Atan2 | Atan2Pi => in_unit(angle(*x, *y)),
 
         Pow | Powr => exp(*y * log(argument), E),
         Pown => small_power(x.abs(), count).unwrap_or_else(|| exp(*y * log(argument), E)),
         Compound => {
-            small_power(x + Ball::one(), count).unwrap_or_else(|| exp(*y * logp1(argument), E))
+            small_power(argument.plus_one(), count).unwrap_or_else(|| exp(*y * logp1(argument), E))
         }
         Rootn if count == 2 => x.sqrt(),
         Rootn => exp(log(argument) / *y, E),
-        Hypot => (x * x + *y * *y).sqrt(),
+        Hypot => (*x * *x + *y * *y).sqrt(),
         ReciprocalSqrt => Ball::one() / x.sqrt(),
     }
 }

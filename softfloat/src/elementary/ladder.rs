@@ -80,31 +80,33 @@ impl<V: Exact> Operand<V> {
 }
 
 impl<V: Exact> Problem<V> {
+    /// May replace the problem by one that has the same result.
     #[inline(always)]
-    pub fn solve(&self) -> Solution<V> {
+    pub fn solve(&mut self) -> Solution<V> {
         match self.special() {
-            None => self.climb(),
-            Some(Special::Propagate) => Solution::Propagate,
-            Some(Special::Invalid) => Solution::Invalid,
-            Some(Special::Zero(negative)) => Solution::Zero(negative),
-            Some(Special::Infinite(negative)) => Solution::Infinite(negative, false),
-            Some(Special::Pole(negative)) => Solution::Infinite(negative, true),
+            None => {}
+            Some(Special::Angle(negative, quarters)) => self.become_angle(negative, quarters),
+            Some(Special::Propagate) => return Solution::Propagate,
+            Some(Special::Invalid) => return Solution::Invalid,
+            Some(Special::Zero(negative)) => return Solution::Zero(negative),
+            Some(Special::Infinite(negative)) => return Solution::Infinite(negative, false),
+            Some(Special::Pole(negative)) => return Solution::Infinite(negative, true),
             Some(Special::Quarters(negative, count)) => {
-                Solution::Near(V::quarters(negative, count), Ordering::Equal)
+                return Solution::Near(V::quarters(negative, count), Ordering::Equal);
             }
-            Some(Special::Angle(negative, quarters)) => self.angle(negative, quarters),
         }
+        self.climb()
     }
 
-    /// Finds a multiple of π/4 as the angle of a point on an axis or a diagonal.
+    /// States a multiple of π/4 as the angle of a point on an axis or a diagonal.
     #[inline(never)]
-    fn angle(&self, negative: bool, quarters: u8) -> Solution<V> {
+    fn become_angle(&mut self, negative: bool, quarters: u8) {
         let coordinate = |on_axis, negative| match on_axis {
             true => Operand::Zero(negative),
             false => Operand::Finite(V::quarters(negative, 4)),
         };
         let (x, y) = (coordinate(quarters == 4, negative), coordinate(quarters == 2, quarters > 2));
-        Self { function: Function::Atan2, x, y, ..*self }.climb()
+        *self = Self { function: Function::Atan2, x, y, ..*self };
     }
 
     /// Tries each rung that is long enough. What the last cannot decide is invalid (18.1:3).
@@ -146,10 +148,7 @@ impl<V: Exact> Problem<V> {
         macro_rules! rungs {
             ($($rung:ty),*) => {$(
                 if limbs == <$rung>::LIMBS && V::bits(self.precision) < <$rung>::BITS {
-                    let Ball { negative, exponent, radius, significand } = self.enclose::<$rung>();
-                    let radius = (radius < Ball::<$rung>::UNBOUNDED).then_some(radius);
-                    let Limbs(significand) = significand.top::<Longest>();
-                    return Some(Enclosure { negative, exponent, significand, radius });
+                    return Some(self.enclose::<$rung>().into());
                 }
             )*};
         }
@@ -167,6 +166,14 @@ pub struct Enclosure {
     pub exponent: i32,
     /// A fraction in [1/2, 1), least significant limb first.
     pub significand: [u64; 40],
-    /// The relative error, in units of the rung, if it is bounded.
+    /// The relative error, in units of the rung, if it is bounded. For the first try, which is
+    /// asked for as 0 limbs, it is the error of the significand, in units of one limb.
     pub radius: Option<u64>,
+}
+
+impl<U: Rung> From<Ball<U>> for Enclosure {
+    fn from(Ball { negative, exponent, radius, significand }: Ball<U>) -> Self {
+        let radius = (radius < Ball::<U>::UNBOUNDED).then_some(radius);
+        Self { negative, exponent, significand: significand.top::<Longest>().0, radius }
+    }
 }

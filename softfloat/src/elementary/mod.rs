@@ -2,6 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
+//! | A first try at the commonest functions, up to binary64 | [`quick`] |
 //! | Zeros, infinities and the ends of the domain | [`special`] |
 //! | One formula for each function, on numbers that bound their own error | [`formulas`], [`ball`] |
 //! | The same again with more limbs, until the bounds lie between two boundaries of rounding | [`ladder`] |
@@ -19,6 +20,7 @@ mod fixed;
 mod formulas;
 mod ladder;
 mod list;
+mod quick;
 mod request;
 mod series;
 mod special;
@@ -26,6 +28,7 @@ mod tables;
 
 pub(crate) use ladder::Enclosure;
 pub(crate) use list::for_each_function;
+pub(crate) use quick::bare;
 pub(crate) use request::{ElementaryFormat, Function, Request};
 
 use crate::Standard;

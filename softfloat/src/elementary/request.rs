@@ -23,7 +23,7 @@ pub trait ElementaryFormat {
 macro_rules! functions {
     (@is_binary binary) => { true };
     (@is_binary $shape:ident) => { false };
-    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $formats:ident $clause:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $clause:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Function {
             $($variant,)*

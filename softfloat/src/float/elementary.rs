@@ -3,9 +3,10 @@
 use core::borrow::Borrow;
 
 use crate::elementary::{
-    ElementaryFormat, ElementaryStandard, Function, Request, for_each_function,
+    ElementaryFormat, ElementaryStandard, Function, Request, bare, for_each_function,
 };
-use crate::{Behavior, BinaryStandard, Flags, Float, Mode};
+use crate::word::Uint;
+use crate::{Behavior, Flags, Float, Mode};
 
 impl<S: ElementaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
     #[inline(always)]
@@ -20,19 +21,33 @@ macro_rules! methods {
     (@request $variant:ident) => {
         const { Request::new(Function::$variant, S::RANGE.radix, S::RANGE.emax) }
     };
+    (@plain $variant:ident $plain:ident $with:ident $($other:ident)?) => {
+        #[doc = concat!("As [`", stringify!($with), "`](Self::", stringify!($with), "), in the mode of the type.")]
+        #[must_use]
+        #[inline]
+        pub fn $plain(self $(, $other: Self)?) -> Self {
+            let [x, .., y] = [self, self $(, $other)?].map(|value| value.word().limb(0));
+            if let Some(bare) = const { bare(Function::$variant, &S::RANGE, W, &M::ENV) }
+                && let Some(bits) = bare(x, y)
+            {
+                return Self::from_word(bits.resize());
+            }
+            self.$with($($other,)? M::default()).0
+        }
+    };
     ($(#[$doc:meta])* $variant:ident $plain:ident $with:ident unary) => {
         $(#[$doc])*
         pub fn $with(self, behavior: impl Behavior) -> (Self, Flags) {
             self.elementary(&methods!(@request $variant), self, behavior)
         }
-        in_own_mode!($plain = $with(self) -> Self;);
+        methods!(@plain $variant $plain $with);
     };
     ($(#[$doc:meta])* $variant:ident $plain:ident $with:ident binary) => {
         $(#[$doc])*
         pub fn $with(self, other: Self, behavior: impl Behavior) -> (Self, Flags) {
             self.elementary(&methods!(@request $variant), other, behavior)
         }
-        in_own_mode!($plain = $with(self, other: Self) -> Self;);
+        methods!(@plain $variant $plain $with other);
     };
     ($(#[$doc:meta])* $variant:ident $plain:ident $with:ident integer) => {
         $(#[$doc])*
@@ -43,25 +58,8 @@ macro_rules! methods {
     };
 }
 
-/// Defines the methods of a function if its formats are the ones that are wanted.
-macro_rules! methods_if {
-    (any any $($row:tt)*) => { methods!($($row)*); };
-    (radix_two radix_two $($row:tt)*) => { methods!($($row)*); };
-    ($($row:tt)*) => {};
-}
-
 macro_rules! implementations {
-    (@rows $wanted:ident $([$(#[$doc:meta])* $formats:ident $clause:literal $($row:tt)*])*) => {$(
-        methods_if! {
-            $wanted $formats
-            $(#[$doc])*
-            #[doc = concat!("\nThe result is correctly rounded (", $clause, ").")]
-            #[must_use]
-            #[inline(always)]
-            $($row)*
-        }
-    )*};
-    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $formats:ident $clause:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $clause:literal;)*) => {
         /// # Elementary functions
         ///
         /// Each gives the exact value rounded once, in any direction, with the flags of that
@@ -81,14 +79,13 @@ macro_rules! implementations {
         /// assert_eq!(power, (F32::from(15.625), Flags::NONE));
         /// ```
         impl<S: ElementaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
-            implementations!(@rows any $([$(#[$doc])* $formats $clause $variant $plain $with $shape])*);
-        }
-
-        /// # Algebraic functions
-        ///
-        /// These round as the [elementary functions](#elementary-functions) do.
-        impl<S: BinaryStandard<W>, const W: usize, M: Mode> Float<S, W, M> {
-            implementations!(@rows radix_two $([$(#[$doc])* $formats $clause $variant $plain $with $shape])*);
+            $(methods! {
+                $(#[$doc])*
+                #[doc = concat!("\nThe result is correctly rounded (", $clause, ").")]
+                #[must_use]
+                #[inline(always)]
+                $variant $plain $with $shape
+            })*
         }
     };
 }

@@ -55,7 +55,7 @@ impl Module {
     fn constant(&mut self, name: &str, meaning: &str, value: Float) {
         let exponent = value.get_exp().expect("no constant is zero");
         let limbs = fraction(value >> exponent, CONSTANT_LIMBS);
-        self.item(meaning, format!("{name}: Constant = Constant({exponent}, {limbs})"));
+        self.item(meaning, format!("static {name}: Constant = Constant({exponent}, {limbs})"));
     }
 
     fn table(
@@ -66,8 +66,11 @@ impl Module {
         length: u32,
         entry: impl Fn(u32) -> String,
     ) {
-        let rows: String = (0..length).map(|index| format!("    {},\n", entry(index))).collect();
-        self.item(meaning, format!("{name}: [{entry_type}; {length}] = [\n{rows}]"));
+        let entries: Vec<_> = (0..length).map(entry).collect();
+        let longest = entries.iter().map(String::len).max().unwrap_or_default();
+        let rows = entries.chunks(1 << (96 / (longest + 2)).max(1).ilog2());
+        let rows: String = rows.map(|row| format!("    {},\n", row.join(", "))).collect();
+        self.item(meaning, format!("static {name}: [{entry_type}; {length}] = [\n{rows}]"));
     }
 
     fn fractions(
@@ -82,7 +85,7 @@ impl Module {
     }
 
     fn item(&mut self, meaning: &str, definition: String) {
-        write!(self.0, "\n/// {meaning}\n#[rustfmt::skip]\npub static {definition};\n")
+        write!(self.0, "\n/// {meaning}\n#[rustfmt::skip]\npub {definition};\n")
             .expect("a string takes any text");
     }
 }
@@ -123,6 +126,42 @@ fn ladder() -> Module {
     module
 }
 
+/// Returns `value` × 2^`places`, rounded to nearest.
+fn nearest(value: Float, places: u32) -> Integer {
+    (value << places).to_integer().expect("every entry is finite")
+}
+
+fn quick() -> Module {
+    let mut module = Module::new("The tables of the first try. Every entry is rounded to nearest.");
+    let (ln_2, two_pi) = (real(2).ln(), Float::with_val(PRECISION, Pi) * 2_u32);
+    let rest = (ln_2.clone() << 63) - nearest(ln_2.clone(), 63);
+    for (name, meaning, integer) in [
+        ("LN_2", "log(2), at 2^63.", nearest(ln_2.clone(), 63)),
+        ("LN_2_REST", "What that lacks, at 2^95.", nearest(rest, 32)),
+        ("LOG2_E", "log2(e), at 2^62.", nearest(ln_2.recip(), 62)),
+        ("TWO_PI", "2π, at 2^60.", nearest(two_pi.clone(), 60)),
+    ] {
+        module.item(meaning, format!("const {name}: i64 = {integer}"));
+    }
+    module.table("POWERS", "2^((j + 1/2)/1024), at 2^63.", "u64", 1024, |j| {
+        nearest((real(2 * j + 1) >> 11_u32).exp2(), 63).to_string()
+    });
+    let reciprocal = |j| nearest(real(512) / (512 + j), 21);
+    module
+        .table("RECIPROCALS", "512/(512 + j), at 2^21.", "u32", 513, |j| reciprocal(j).to_string());
+    module.table("LOGARITHMS", "-log(`RECIPROCALS[j]`), at 2^73.", "i128", 513, |j| {
+        nearest((real(1 << 21) / reciprocal(j)).ln(), 73).to_string()
+    });
+    let sine = |j: u32, places| nearest(((two_pi.clone() * j) >> 10_u32).sin(), places);
+    module.table("SINES", "The sine of j/1024 turns, at 2^62.", "i64", 1024, |j| {
+        sine(j, 62).to_string()
+    });
+    module.table("SINE_RESTS", "What that lacks, at 2^70.", "i16", 1024, |j| {
+        (sine(j, 70) - (sine(j, 62) << 8_u32)).to_string()
+    });
+    module
+}
+
 /// Returns 64 zeros and then the bits of 1/2π, most significant first.
 fn inverse_two_pi() -> Vec<u8> {
     let mut bytes = vec![0; 8 + TURN_BITS as usize / 8];
@@ -134,7 +173,11 @@ fn inverse_two_pi() -> Vec<u8> {
 fn run(check: bool) -> Result<()> {
     let folder =
         PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../softfloat/src/elementary/tables");
-    let files = [("ladder.rs", ladder().0.into_bytes()), ("inverse-two-pi.bin", inverse_two_pi())];
+    let files = [
+        ("ladder.rs", ladder().0.into_bytes()),
+        ("quick.rs", quick().0.into_bytes()),
+        ("inverse-two-pi.bin", inverse_two_pi()),
+    ];
     for (name, contents) in files {
         let path = folder.join(name);
         if check {

@@ -2,6 +2,7 @@
 //! this folder.
 
 mod ladder;
+pub mod quick;
 
 pub use ladder::*;
 

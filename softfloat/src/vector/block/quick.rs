@@ -138,7 +138,7 @@ macro_rules! declined {
             self.unless(true)
         }
     };
-    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $formats:ident $clause:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $clause:literal;)*) => {
         $(by_shape!(declined $shape $plain);)*
     };
 }

@@ -48,7 +48,7 @@ macro_rules! declare {
         #[must_use]
         fn $name(self $(, $operand: $type)*) -> Self;
     };
-    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $formats:ident $clause:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $clause:literal;)*) => {
         $(by_shape!(declare $shape $plain);)*
     };
 }
@@ -60,7 +60,7 @@ macro_rules! forward {
             Self::$name(self $(, $operand)*)
         }
     };
-    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $formats:ident $clause:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $clause:literal;)*) => {
         $(by_shape!(forward $shape $plain);)*
     };
 }

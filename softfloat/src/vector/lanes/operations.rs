@@ -187,26 +187,19 @@ impl<M: Mode, const N: usize> Lanes<Float<Qd, 128, M>, N> {
 }
 
 macro_rules! elementary {
-    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $formats:ident $clause:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident $plain:ident $with:ident $shape:ident $clause:literal;)*) => {
         /// # Elementary functions
         impl<S: ElementaryStandard<W>, const W: usize, M: Mode, const N: usize> Lanes<Float<S, W, M>, N> {
-            $(elementary!(@ any $formats $shape $plain $with);)*
-        }
-
-        /// # Algebraic functions
-        impl<S: BinaryStandard<W>, const W: usize, M: Mode, const N: usize> Lanes<Float<S, W, M>, N> {
-            $(elementary!(@ radix_two $formats $shape $plain $with);)*
+            $(elementary!(@ $shape $plain $with);)*
         }
     };
-    (@ any radix_two $($rest:tt)*) => {};
-    (@ radix_two any $($rest:tt)*) => {};
-    (@ $wanted:ident $formats:ident unary $plain:ident $with:ident) => {
+    (@ unary $plain:ident $with:ident) => {
         lanewise!($plain: $with() -> Self = Self;);
     };
-    (@ $wanted:ident $formats:ident binary $plain:ident $with:ident) => {
+    (@ binary $plain:ident $with:ident) => {
         lanewise!($plain: $with(other: Self) -> Self = Self;);
     };
-    (@ $wanted:ident $formats:ident integer $plain:ident $with:ident) => {
+    (@ integer $plain:ident $with:ident) => {
         lanewise!($plain: $with(n: [i64; N]) -> Self = Self;);
     };
 }

@@ -4,44 +4,11 @@ use binade_softfloat::catalogue::Encoded;
 use binade_softfloat::{BinaryFormat, Class, Env, Flags};
 use rug::Float;
 
-use super::mpfr::{Bounds, around, is_refused};
+use super::mpfr::{bounds, is_refused};
 use crate::model::Difficulty;
 use crate::model::exact::signed;
 use crate::model::layout::Layout;
 use crate::model::machine::Machine;
-
-/// Bounds a function, with any operand that MPFR cannot be given worked out to `working` bits.
-fn bounds(name: &str, values: &[Float], count: i64, precision: u32, working: u32) -> Bounds {
-    let (x, n) = (&values[0], Float::with_val(64, count));
-    let y = [values.get(1).unwrap_or(&n).clone()];
-    let is_plain = x.is_normal() && *x.as_abs() != 1 && (*x > 0 || count % 2 != 0);
-    match name {
-        "compound" if is_refused(name, x) => Bounds::of(name, &values[..1], &y, precision),
-        // MPFR's own `compound` misrounds some hard cases.
-        "compound" => {
-            let sums = around(|| x + 1_u32, working).into_iter().map(Float::abs);
-            Bounds::of("pown", &Vec::from_iter(sums), &y, precision)
-        }
-        // Only a degree of 32 bits can be passed, and a greater one gives no exact root.
-        "rootn" if count.unsigned_abs() >= 1 << 31 && is_plain => {
-            let exponents = around(|| n.recip_ref(), working);
-            let Bounds { inner, outer } =
-                Bounds::of("pow", &[x.clone().abs()], &exponents, precision);
-            Bounds { inner: signed(inner, *x < 0), outer: signed(outer, *x < 0) }
-        }
-        // With a large negative degree, MPFR 4.2.2 can call a root exact that is not: it gives 1
-        // for the -566,656,160th root of 4, in 10 bits.
-        "rootn" if count < 0 && is_plain => {
-            let Bounds { inner, outer } = Bounds::of(name, &values[..1], &[-n], working);
-            Bounds::of("pown", &[inner, outer], &[Float::with_val(1, -1)], precision)
-        }
-        "rootn" if !is_plain => {
-            let alike = Float::with_val(3, count.signum() * 2 + count % 2);
-            Bounds::of(name, &values[..1], &[alike], precision)
-        }
-        _ => Bounds::of(name, &values[..1], &y, precision),
-    }
-}
 
 /// Returns the exact result, or one that lies strictly between the same two numbers of `precision`
 /// bits.

@@ -7,7 +7,7 @@ use rug::float::Special;
 use rug::ops::Pow;
 use rug::{Float, Integer, Rational};
 
-use super::mpfr::{Bounds, around, is_refused};
+use super::mpfr::{self, Bounds, around, is_refused};
 use crate::decimal::{Datum, Layout, Machine, Magnitude, power_of_ten};
 use crate::model::Difficulty;
 use crate::model::exact::{leading, signed};
@@ -63,7 +63,7 @@ fn integer_logarithm(x: &Rational) -> Option<Rational> {
 
 /// Returns a rational result other than zero, of the kinds that need not be binary numbers, or
 /// whose operands need not.
-fn rational_result(name: &str, data: &[Datum]) -> Option<Rational> {
+fn rational_result(name: &str, data: &[Datum], count: i64) -> Option<Rational> {
     let (x, y) = (rational(&data[0])?, rational(&data[data.len() - 1])?);
     let result = match name {
         "exp10" => rational_power(&10.into(), &x)?,
@@ -75,26 +75,37 @@ fn rational_result(name: &str, data: &[Datum]) -> Option<Rational> {
         }
         "pow" => rational_power(&x, &y)?,
         "powr" if x > 0 => rational_power(&x, &y)?,
+        "pown" => rational_power(&x, &count.into())?,
+        "rootn" if count % 2 != 0 || count != 0 && x > 0 => {
+            rational_power(&x.as_abs(), &(1, count).into())? * x.signum()
+        }
+        "compound" if x > -1 => rational_power(&(x + 1), &count.into())?,
+        "hypot" => rational_power(&(x.square() + y.square()), &(1, 2).into())?,
+        "reciprocal_sqrt" => rational_power(&x, &(-1, 2).into())?,
         _ => return None,
     };
     (result != 0).then_some(result)
 }
 
 /// Bounds a function. An angle is given enough bits for its fraction to be known as well.
-fn bounds(name: &str, data: &[Datum], precision: u32) -> Bounds {
+fn bounds(name: &str, data: &[Datum], count: i64, precision: u32) -> Bounds {
     let is_periodic = ["sin", "cos", "tan"].contains(&name.trim_end_matches("_pi"));
     let whole = if is_periodic { leading(&floats(&data[0], 8)[0]).max(0) as u32 } else { 0 };
-    let ys = data.get(1).map_or(vec![Float::new(1)], |y| floats(y, precision + 200));
-    Bounds::of(name, &floats(&data[0], precision + 200 + whole), &ys, precision)
+    let working = precision + 200;
+    let ys = data.get(1).map_or(vec![Float::with_val(64, count)], |y| floats(y, working));
+    let xs = floats(&data[0], working + whole);
+    let corners = xs.iter().flat_map(|x| ys.iter().map(|y| [x.clone(), y.clone()]));
+    let bounds = corners.map(|values| mpfr::bounds(name, &values, count, precision, working));
+    bounds.reduce(Bounds::union).expect("there is a corner")
 }
 
-fn truth(name: &str, data: &[Datum], digits: i64) -> Truth {
-    if let Some(result) = rational_result(name, data) {
+fn truth(name: &str, data: &[Datum], count: i64, digits: i64) -> Truth {
+    if let Some(result) = rational_result(name, data, count) {
         return Truth::Finite { negative: result < 0, magnitude: result.abs() };
     }
     let mut precision = 4 * digits as u32 + 32;
     loop {
-        let bounds = bounds(name, data, precision);
+        let bounds = bounds(name, data, count, precision);
         let Bounds { inner, outer } = &bounds;
         let (negative, size) = (outer.is_sign_negative(), leading(inner));
         let finite = |magnitude| Truth::Finite { negative, magnitude };
@@ -126,21 +137,32 @@ pub(super) fn approximation(
     name: &str,
     format: DecimalFormat,
     encodings: &[Encoded],
+    count: i64,
     bits: u32,
 ) -> Float {
     let data: Vec<_> = encodings.iter().map(|bits| Layout::of(format).decode(bits)).collect();
-    bounds(name, &data, bits + 4).inner
+    bounds(name, &data, count, bits + 4).inner
 }
 
 /// Returns the exponent that an exact result prefers (18.1:2).
-fn preferred_exponent(name: &str, data: &[Datum]) -> i64 {
-    match (name, &data[0].magnitude, data.get(1).and_then(rational)) {
-        ("pow" | "powr", Magnitude::Finite(_, quantum), Some(y)) => {
-            let (whole, _) = (y * *quantum).floor().into_numer_denom();
-            whole.clamp(&-BEYOND, &BEYOND).to_i64_wrapping()
-        }
-        _ => 0,
-    }
+fn preferred_exponent(name: &str, data: &[Datum], count: i64) -> i64 {
+    let [first, last] = [&data[0], &data[data.len() - 1]];
+    let (Magnitude::Finite(_, quantum), Magnitude::Finite(_, other), Some(y)) =
+        (&first.magnitude, &last.magnitude, rational(last))
+    else {
+        return 0;
+    };
+    let preferred = match name {
+        "pow" | "powr" => y * *quantum,
+        "pown" => Rational::from(count) * *quantum,
+        "rootn" => Rational::from((*quantum, count)),
+        "compound" => Rational::from(count) * (*quantum).min(0),
+        "hypot" => (*quantum.min(other)).into(),
+        "reciprocal_sqrt" => -Rational::from((*quantum, 2)).floor(),
+        _ => return 0,
+    };
+    let (whole, _) = preferred.floor().into_numer_denom();
+    whole.clamp(&-BEYOND, &BEYOND).to_i64_wrapping()
 }
 
 pub(super) fn answer(
@@ -148,13 +170,15 @@ pub(super) fn answer(
     format: DecimalFormat,
     env: &Env,
     encodings: &[Encoded],
+    count: i64,
     known: &mut Option<Truth>,
 ) -> (Encoded, Flags, Difficulty) {
     let layout = Layout::of(format);
     let mut machine = Machine::new(layout, *env);
     let data: Vec<_> = encodings.iter().map(|bits| machine.read(bits)).collect();
     let nan = machine.propagated(&Vec::from_iter(&data));
-    let bits = match (known.get_or_insert_with(|| truth(name, &data, layout.precision)), nan) {
+    let bits = match (known.get_or_insert_with(|| truth(name, &data, count, layout.precision)), nan)
+    {
         (_, Some(nan)) if data.iter().any(Datum::is_signaling) => layout.encode(&nan),
         (Truth::Nan, Some(nan)) if !is_refused(name, &floats(&data[0], 8)[0]) => {
             layout.encode(&nan)
@@ -167,7 +191,7 @@ pub(super) fn answer(
             machine.infinity(*negative)
         }
         (Truth::Finite { negative, magnitude }, _) => {
-            machine.deliver(*negative, magnitude, 0, preferred_exponent(name, &data))
+            machine.deliver(*negative, magnitude, 0, preferred_exponent(name, &data, count))
         }
     };
     (bits, machine.all_flags(), machine.difficulty)

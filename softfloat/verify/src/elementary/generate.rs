@@ -241,7 +241,9 @@ impl Maker<'_> {
                     self.emax - self.precision,
                 ]);
                 let legs = [m.clone().square() - n.clone().square(), m * n * 2_u32];
-                legs.map(|leg| self.real(leg) << scale as i32)
+                let unit =
+                    self.real(self.radix).pow(if self.radix == 2 { scale } else { scale * 3 / 10 });
+                legs.map(|leg| self.real(leg) * &unit)
             }
             (0 | 3, _) => [self.small() * &x, x],
             (1 | 4, _) => [self.either_sign(x.clone()), x],

@@ -7,6 +7,8 @@ use rug::Float;
 use rug::float::{Round, Special};
 use rug::ops::{AssignRound, Pow};
 
+use crate::model::exact::signed;
+
 /// Tells whether an operand makes a function invalid even beside a quiet NaN.
 pub(super) fn is_refused(name: &str, x: &Float) -> bool {
     match name {
@@ -116,15 +118,57 @@ impl Bounds {
             }
             Self { inner, outer }
         });
+        bounds.reduce(Self::union).expect("there is a corner")
+    }
+
+    pub fn union(self, other: Self) -> Self {
         let is_inside = |a: &Float, b: &Float| a.cmp_abs(b) == Some(Ordering::Less);
-        let union = |a: Self, b: Self| Self {
-            inner: if is_inside(&b.inner, &a.inner) { b.inner } else { a.inner },
-            outer: if is_inside(&a.outer, &b.outer) { b.outer } else { a.outer },
-        };
-        bounds.reduce(union).expect("there is a corner")
+        Self {
+            inner: if is_inside(&other.inner, &self.inner) { other.inner } else { self.inner },
+            outer: if is_inside(&self.outer, &other.outer) { other.outer } else { self.outer },
+        }
     }
 
     pub fn is_exact(&self) -> bool {
         self.inner == self.outer || self.inner.is_nan()
+    }
+}
+
+/// Bounds a function, with any operand that MPFR cannot be given worked out to `working` bits.
+pub(super) fn bounds(
+    name: &str,
+    values: &[Float],
+    count: i64,
+    precision: u32,
+    working: u32,
+) -> Bounds {
+    let (x, n) = (&values[0], Float::with_val(64, count));
+    let y = [values.get(1).unwrap_or(&n).clone()];
+    let is_plain = x.is_normal() && *x.as_abs() != 1 && (*x > 0 || count % 2 != 0);
+    match name {
+        "compound" if is_refused(name, x) => Bounds::of(name, &values[..1], &y, precision),
+        // MPFR's own `compound` misrounds some hard cases.
+        "compound" => {
+            let sums = around(|| x + 1_u32, working).into_iter().map(Float::abs);
+            Bounds::of("pown", &Vec::from_iter(sums), &y, precision)
+        }
+        // Only a degree of 32 bits can be passed, and a greater one gives no exact root.
+        "rootn" if count.unsigned_abs() >= 1 << 31 && is_plain => {
+            let exponents = around(|| n.recip_ref(), working);
+            let Bounds { inner, outer } =
+                Bounds::of("pow", &[x.clone().abs()], &exponents, precision);
+            Bounds { inner: signed(inner, *x < 0), outer: signed(outer, *x < 0) }
+        }
+        // With a large negative degree, MPFR 4.2.2 can call a root exact that is not: it gives 1
+        // for the -566,656,160th root of 4, in 10 bits.
+        "rootn" if count < 0 && is_plain => {
+            let Bounds { inner, outer } = Bounds::of(name, &values[..1], &[-n], working);
+            Bounds::of("pown", &[inner, outer], &[Float::with_val(1, -1)], precision)
+        }
+        "rootn" if !is_plain => {
+            let alike = Float::with_val(3, count.signum() * 2 + count % 2);
+            Bounds::of(name, &values[..1], &[alike], precision)
+        }
+        _ => Bounds::of(name, &values[..1], &y, precision),
     }
 }

@@ -2,6 +2,7 @@
 //! cases, and is their seed too.
 
 mod bounds;
+mod first_try;
 mod model;
 mod typed;
 

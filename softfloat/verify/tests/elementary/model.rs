@@ -83,6 +83,7 @@ const CHOSEN: &str = "
     pow f64 0x1p-1024 0x1.0ccp0
     pow f64 43046721 2.125
     pow f32 0x1.9p-96 1.5
+    pow f32 -0x1.000028p0 -41959588
     pow d64bid 1e-250 0.004
     pow d32bid 0.00032 -2.2
     pown f64 -3 34
@@ -95,6 +96,18 @@ const CHOSEN: &str = "
     compound f512 0x1p-4000000 -9223372036854775808
     hypot f32 16777215 8192
     hypot f64 0x1p1023 0x1p-1074
+    pown d32bid 1.000001 200000000
+    pown d128bid 2 -50
+    rootn d128bid 1e-6174 -3087
+    rootn d64dpd -0.00032 5
+    compound d128bid 1e34 1
+    compound d128bid 1e6000 -1
+    compound d128bid -0.9999999999999999999999999999999999 -3
+    compound d64bid 1e-398 -9223372036854775808
+    hypot d32bid 6000003 8000004
+    hypot d128bid 3e-6176 4e-6176
+    hypot d128bid 1e6111 1e-6176
+    reciprocal_sqrt d64bid 625e-398
     atan2 f64 0x3p-1074 2
     atan2 d64bid 21e-200 7
     atan2_pi f512 0x1p-4000000 -0x1p4000000

@@ -17,7 +17,7 @@ macro_rules! methods {
     };
 }
 
-macro_rules! of_any_format {
+macro_rules! named_method {
     ($call:ident, $env:ident, $x:ident, $y:ident, $n:ident) => {
         methods!($call, $env, $x;
             exp exp_with, exp2 exp2_with, exp10 exp10_with,
@@ -30,17 +30,10 @@ macro_rules! of_any_format {
             sin_pi sin_pi_with, cos_pi cos_pi_with, tan_pi tan_pi_with,
             asin asin_with, acos acos_with, atan atan_with,
             asin_pi asin_pi_with, acos_pi acos_pi_with, atan_pi atan_pi_with,
-            atan2 atan2_with($y), atan2_pi atan2_pi_with($y), pow pow_with($y), powr powr_with($y)
-        )
-    };
-}
-
-macro_rules! of_a_binary_format {
-    ($call:ident, $env:ident, $x:ident, $y:ident, $n:ident) => {
-        of_any_format!($call, $env, $x, $y, $n).or_else(|| methods!($call, $env, $x;
+            atan2 atan2_with($y), atan2_pi atan2_pi_with($y), pow pow_with($y), powr powr_with($y),
             pown pown_with($n), rootn rootn_with($n), compound compound_with($n),
             hypot hypot_with($y), reciprocal_sqrt reciprocal_sqrt_with
-        ))
+        )
     };
 }
 
@@ -67,12 +60,12 @@ fn widened([low, middle, high]: [u64; 3]) -> Encoded {
 }
 
 macro_rules! types {
-    ($($test:ident $type:ident $methods:ident $encoded:path, |$limbs:ident| $bits:expr;)*) => {$(
+    ($($test:ident $type:ident $encoded:path, |$limbs:ident| $bits:expr;)*) => {$(
         #[test]
         fn $test() {
-            check(stringify!($test), |call, env, operands, _n| {
+            check(stringify!($test), |call, env, operands, n| {
                 let [x, y] = operands.map(|Encoded($limbs)| $type::from_bits($bits));
-                let ((with, flags), plain) = $methods!(call, env, x, y, _n).expect("a method is listed");
+                let ((with, flags), plain) = named_method!(call, env, x, y, n).expect("a method is listed");
                 let item = |value: $type| Item::bits($encoded(value.to_bits()));
                 (Reply::single(item(with), flags), item(plain))
             });
@@ -80,12 +73,12 @@ macro_rules! types {
     )*};
 }
 types! {
-    f8e4m3fn F8E4M3Fn of_a_binary_format u128::from, |limbs| limbs[0] as u8;
-    bf16 BF16 of_a_binary_format u128::from, |limbs| limbs[0] as u16;
-    f32 F32 of_a_binary_format u128::from, |limbs| limbs[0] as u32;
-    f64 F64 of_a_binary_format u128::from, |limbs| limbs[0];
-    f80 F80 of_a_binary_format u128::from, |limbs| u128::from(limbs[1]) << 64 | u128::from(limbs[0]);
-    f160 F160 of_a_binary_format widened, |limbs| [limbs[0], limbs[1], limbs[2]];
-    d64bid D64Bid of_any_format u128::from, |limbs| limbs[0];
-    d128dpd D128Dpd of_any_format u128::from, |limbs| u128::from(limbs[1]) << 64 | u128::from(limbs[0]);
+    f8e4m3fn F8E4M3Fn u128::from, |limbs| limbs[0] as u8;
+    bf16 BF16 u128::from, |limbs| limbs[0] as u16;
+    f32 F32 u128::from, |limbs| limbs[0] as u32;
+    f64 F64 u128::from, |limbs| limbs[0];
+    f80 F80 u128::from, |limbs| u128::from(limbs[1]) << 64 | u128::from(limbs[0]);
+    f160 F160 widened, |limbs| [limbs[0], limbs[1], limbs[2]];
+    d64bid D64Bid u128::from, |limbs| limbs[0];
+    d128dpd D128Dpd u128::from, |limbs| u128::from(limbs[1]) << 64 | u128::from(limbs[0]);
 }
