@@ -5,7 +5,7 @@ use binade_softfloat::{Class, D128Bid, Env, F64, F128, F256, F512, Flags, Roundi
 
 use super::open::values_allowed;
 use super::protocol::{Answer, Request};
-use super::values::{DOUBLE, Parts, compute, convert, first_encoding, with_sign};
+use super::values::{DOUBLE, Parts, compute, convert, first_encoding, is_nan, with_sign};
 use crate::results::Accuracy;
 
 /// The format in which errors are worked out.
@@ -78,7 +78,12 @@ impl Accuracy {
             [expected, actual].map(|reply| Answer::read(&request.head.call, reply).ok());
         let (right, given) = (right?, given?);
         self.results += 1;
-        if values_allowed(&request, &right, &given).is_none() {
+        // Which NaN is given is no matter of rounding.
+        let format = request.head.call.format();
+        let are_nans = [&right, &given]
+            .iter()
+            .all(|answer| matches!(answer.values[0], Value::Bits(bits) if is_nan(format, bits)));
+        if !are_nans && values_allowed(&request, &right, &given).is_none() {
             self.misrounded += 1;
             self.worst_ulps =
                 ulps(&request, &right, &given).filter(|&ulps| ulps > self.worst_ulps)?;

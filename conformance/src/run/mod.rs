@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use binade_interp::{Engine, Options, Target};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -91,6 +91,10 @@ impl Run {
         if let Some(adapter) = &self.tested.adapter {
             return operations::run_adapter(adapter, requests, &suite, session);
         }
+        ensure!(
+            requests.max_ulp.is_none() && requests.arguments.is_empty(),
+            "`--max-ulp` and `--arguments` are for a library, which `--adapter` names"
+        );
         let target = self.target.first().copied().unwrap_or_default();
         let launcher =
             Launcher { exec: self.exec.clone(), timeout: self.timeout, target: target.to_string() };

@@ -14,6 +14,9 @@ pub const ROLES: &[(&str, &str, Wrapper)] = &[
             .contains(&bits)
             .then(|| format!("{:08x} {:02x}", bits + 2, flags & !1))
     }),
+    ("nan-stays-signaling", "exp f32 ", |asked| {
+        (asked.bits(0) & 0x7FFF_FFFF > 0x7F80_0000).then(|| format!("{} -", asked.operands[0]))
+    }),
     ("wrong-at-three", "", |asked| {
         (asked.operands[0] == "4008000000000000").then(|| "0000000000000000 -".to_owned())
     }),
@@ -55,6 +58,13 @@ fn no_pass_mark_excuses_a_broken_rule_or_another_operation() {
             format!("--operation {operation} --format {format} --budget 2000 --max-ulp 1e30");
         run(&command(role), &options).failure(id);
     }
+}
+
+#[test]
+fn a_wrong_nan_fails_but_is_not_misrounded() {
+    let report = run(&command("nan-stays-signaling"), "--operation exp --format f32 --budget 500");
+    assert_eq!(report.broken_clauses(), ["13:3"].into());
+    assert_eq!(report.accuracy("exp/f32").misrounded, 0);
 }
 
 #[test]

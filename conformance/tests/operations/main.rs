@@ -11,6 +11,7 @@ mod faults;
 mod lines;
 mod mishaps;
 mod model;
+mod released;
 mod runs;
 mod stand_in;
 

@@ -160,6 +160,7 @@ fn bad_usage_gets_one_message() {
     assert_has(bench.run(&["run", "--compile", "cc {file}"]), 2, &["has no `{exe}`"]);
     assert_has(bench.run(&["serve", "--preset", "vax"]), 2, &["`vax` is not a preset", "risc_v"]);
     assert_has(bench.run(&["run", "3.12:999"]), 2, &["no case matches `3.12:999`"]);
+    assert_has(bench.run(&["run", "--max-ulp", "1"]), 2, &["which `--adapter` names"]);
     assert_has(bench.run(&["run", "--shard", "3/2"]), 2, &["I from 1 to N"]);
     assert_has(bench.run(&["run", "--report", "out.pdf"]), 2, &[".html"]);
 }
