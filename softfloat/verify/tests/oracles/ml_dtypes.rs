@@ -105,7 +105,7 @@ fn ml_dtypes() {
         }
         input.push('\n');
     }
-    let python = concat!(env!("CARGO_TARGET_TMPDIR"), "/../venv/bin/python");
+    let python = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/venv/bin/python");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/oracles/ask_ml_dtypes.py");
     let needs = "a Python environment at target/venv with the packages of softfloat/verify/requirements.txt";
     let output = String::from_utf8(tool::run(
