@@ -3,9 +3,11 @@
 
 use core::cmp::Ordering;
 use core::fmt;
+use core::hint::select_unpredictable;
 
 use crate::binary::{Arithmetic, Engine, Layout, MinMax};
 use crate::datum::Datum;
+use crate::text::{Style, padded};
 use crate::word::{Uint, Word};
 use crate::{
     Class, Decoded, Env, Flags, HostPath, IntegerFormat, Notation, ParseError, PrintError,
@@ -177,14 +179,49 @@ pub trait Scalar: Copy {
 
     fn parse(self, text: &str, env: &Env) -> Result<Flagged<Self>, ParseError>;
 
+    /// Writes the prefix of `style` and then the magnitude, or fails.
+    fn print(
+        self,
+        bits: Self::Word,
+        style: Style<'_>,
+        out: &mut dyn fmt::Write,
+    ) -> Result<Flags, PrintError>;
+
+    /// Returns the sign as text: none for a NaN, and `positive` for a value that is not negative.
+    #[inline]
+    fn sign_text(self, bits: Self::Word, positive: &'static str) -> &'static str {
+        match self.classify(bits) {
+            Class::QuietNan | Class::SignalingNan | Class::Unsupported => "",
+            _ => select_unpredictable(self.is_negative(bits), "-", positive),
+        }
+    }
+
+    /// As [`write`](Self::write), for the notations that a format has a quicker way to.
+    #[inline(always)]
+    fn write_quickly(
+        self,
+        _: Self::Word,
+        _: Notation,
+        _: &mut dyn fmt::Write,
+    ) -> Option<fmt::Result> {
+        None
+    }
+
     /// Writes the whole text, or fails.
+    #[inline]
     fn write(
         self,
         bits: Self::Word,
         notation: Notation,
         rounding: Rounding,
         out: &mut dyn fmt::Write,
-    ) -> Result<Flags, PrintError>;
+    ) -> Result<Flags, PrintError> {
+        if let Some(written) = self.write_quickly(bits, notation, out) {
+            return Ok(written.map(|()| Flags::NONE)?);
+        }
+        let prefix = self.sign_text(bits, "");
+        self.print(bits, Style { notation, rounding, prefix, marker: "e" }, out)
+    }
 
     /// Writes with the formatter's sign and padding, and `marker` before an exponent.
     fn display(
@@ -194,7 +231,11 @@ pub trait Scalar: Copy {
         rounding: Rounding,
         marker: &str,
         formatter: &mut fmt::Formatter<'_>,
-    ) -> fmt::Result;
+    ) -> fmt::Result {
+        let prefix = self.sign_text(bits, if formatter.sign_plus() { "+" } else { "" });
+        let style = Style { notation, rounding, prefix, marker };
+        padded(&|style, out| self.print(bits, style, out), style, formatter)
+    }
 }
 
 /// Tells whether an ordering is less, or equal, as far as each of those is accepted.

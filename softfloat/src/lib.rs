@@ -109,7 +109,6 @@ pub use behavior::{Behavior, EngineOnly};
 pub use decimal::*;
 pub use decoded::{Class, Decoded, Exact};
 pub use double_double::*;
-#[allow(unused_imports)]
 pub use elementary::*;
 pub use env::{
     DenormalInput, Env, FusedNanOrder, InvalidInteger, InvalidProduct, NanPropagation, NanRule,
@@ -128,5 +127,4 @@ pub use standard::{
 };
 pub use text::{Notation, ParseError, PrintError, Shortest, Tie};
 pub use token::{HostFloat, HostPath, HostToken, Unchecked};
-#[allow(unused_imports)]
 pub use vector::*;

@@ -3,7 +3,7 @@
 use core::hint::cold_path;
 
 use super::Number::{Finite, Infinite, Zero};
-use super::fused::Scaled;
+use super::fused::Unnormalized;
 use super::{Engine, Layout, Number, Outcome, Screening, Unpacked, from_call};
 use crate::word::{Divisor, LONGEST_STEP, Uint, Word};
 use crate::{Env, Flags, InvalidProduct, Rounding};
@@ -140,7 +140,7 @@ impl<W: Word> Unpacked<W> {
             return self.times(factor, precision).plus(addend, 2 * precision);
         }
         if W::LIMBS > 3 {
-            return Scaled::from(self).times_plus(factor.into(), addend.into());
+            return Unnormalized::from(self).times_plus(factor.into(), addend.into());
         }
         Some(self.times_exactly(factor).plus(addend.resize(), 2 * precision)?.resize())
     }
@@ -298,7 +298,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     #[inline(always)]
     pub fn mul_add(self, a: W, b: W, c: W, env: &Env) -> Outcome<L> {
         if W::LIMBS > 3 {
-            return match self.all_scaled([a, b, c], env) {
+            return match self.read_unnormalized([a, b, c], env) {
                 Some([x, y, z]) => self.deliver_sum(x.times_plus(y, z), [a, b, c], env),
                 None => from_call(self.mul_add_any(a, b, c, env)),
             };

@@ -7,13 +7,13 @@ use crate::word::{Uint, Widest, Word};
 
 /// `integer` × 2^`scale`, which is not zero.
 #[derive(Clone, Copy)]
-pub struct Scaled<W> {
+pub struct Unnormalized<W> {
     negative: bool,
     integer: W,
     scale: i32,
 }
 
-impl<W: Uint> From<Unpacked<W>> for Scaled<W> {
+impl<W: Uint> From<Unpacked<W>> for Unnormalized<W> {
     #[inline(always)]
     fn from(Unpacked { negative, exponent, significand }: Unpacked<W>) -> Self {
         Self { negative, integer: significand, scale: exponent + 1 - W::BITS as i32 }
@@ -23,8 +23,12 @@ impl<W: Uint> From<Unpacked<W>> for Scaled<W> {
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
     /// Reads operands that are all plain, and are neither zero nor flushed.
     #[inline(always)]
-    pub fn all_scaled<const N: usize>(self, operands: [W; N], env: &Env) -> Option<[Scaled<W>; N]> {
-        let mut all = [Scaled { negative: false, integer: W::ZERO, scale: 0 }; N];
+    pub fn read_unnormalized<const N: usize>(
+        self,
+        operands: [W; N],
+        env: &Env,
+    ) -> Option<[Unnormalized<W>; N]> {
+        let mut all = [Unnormalized { negative: false, integer: W::ZERO, scale: 0 }; N];
         for index in 0..N {
             let bits = operands[index];
             if !self.is_plain(bits) || self.is_flushed(bits, env) || self.magnitude(bits).is_zero()
@@ -32,13 +36,13 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
                 return None;
             }
             let (integer, scale) = self.integer_form(bits);
-            all[index] = Scaled { negative: self.sign_bit(bits), integer, scale };
+            all[index] = Unnormalized { negative: self.sign_bit(bits), integer, scale };
         }
         Some(all)
     }
 }
 
-impl<W: Word> Scaled<W> {
+impl<W: Word> Unnormalized<W> {
     /// Returns `self` × `factor` + `addend`, unless that is zero. The product stays where it is in
     /// memory, and only the addend is shifted.
     #[inline(never)]

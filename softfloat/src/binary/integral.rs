@@ -112,15 +112,6 @@ impl<L: Layout<Word = W>, W: Uint> Engine<L> {
         (outcome, seen.flags(flags, env))
     }
 
-    #[inline(always)]
-    pub fn finite_to_int<I: Uint>(
-        value: Unpacked<W>,
-        integer: IntegerFormat,
-        env: &Env,
-    ) -> (ToInt<I>, Flags) {
-        value.to_int(integer, env)
-    }
-
     /// Converts from the low bits of an `I`.
     #[inline(always)]
     pub fn convert_integer<I: Uint>(

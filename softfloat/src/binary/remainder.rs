@@ -36,7 +36,7 @@ fn shift_modulo<W: Word>(value: W, exponent: u32, modulus: W) -> W {
         reduce(reduce(high.wrapping_add(wide.resize::<W>().resize()))).resize::<W>()
     };
     // The leading bits of the exponent give a first power that needs no reduction.
-    let remaining = (exponent.ilog2() + 1).saturating_sub(W::BITS.ilog2() - 1);
+    let remaining = exponent.bit_width().saturating_sub(W::BITS.ilog2() - 1);
     let mut power = W::bit(exponent >> remaining);
     for place in (0..remaining).rev() {
         power = long_division(product(power, power), exponent >> place & 1, modulus).1;

@@ -6,10 +6,11 @@ use core::fmt;
 use super::{Arithmetic, Engine, Layout, MinMax, Number, Screening};
 use crate::datum::Datum;
 use crate::engine::{Flagged, Scalar};
+use crate::text::Style;
 use crate::word::{Uint, Word};
 use crate::{
-    Class, Decoded, Env, Flags, HostPath, IntegerFormat, Notation, ParseError, PrintError,
-    Rounding, ToInt, TotalOrder, host,
+    Class, Decoded, Env, Flags, HostPath, IntegerFormat, Notation, ParseError, PrintError, ToInt,
+    TotalOrder, host,
 };
 
 /// Implements methods by the inherent ones of the same names.
@@ -45,13 +46,7 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
         with_sign(bits: W, negative: bool) -> W;
         negate(bits: W) -> W;
         parse(text: &str, env: &Env) -> Result<(W, Flags), ParseError>;
-        write(
-            bits: W, notation: Notation, rounding: Rounding, out: &mut dyn fmt::Write
-        ) -> Result<Flags, PrintError>;
-        display(
-            bits: W, notation: Notation, rounding: Rounding, marker: &str,
-            formatter: &mut fmt::Formatter<'_>
-        ) -> fmt::Result;
+        print(bits: W, style: Style<'_>, out: &mut dyn fmt::Write) -> Result<Flags, PrintError>;
     }
 
     #[inline(always)]
@@ -139,5 +134,15 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
     #[inline]
     fn decode<const N: usize>(self, bits: W) -> Decoded<N> {
         self.decode(bits)
+    }
+
+    #[inline(always)]
+    fn write_quickly(
+        self,
+        bits: W,
+        notation: Notation,
+        out: &mut dyn fmt::Write,
+    ) -> Option<fmt::Result> {
+        self.print_compactly(bits, (notation, "e"), self.sign_bit(bits), out)
     }
 }

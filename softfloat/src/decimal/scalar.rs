@@ -7,11 +7,9 @@ use super::{Engine, Layout};
 use crate::binary::{self, Arithmetic, MinMax};
 use crate::datum::Datum;
 use crate::engine::Scalar;
+use crate::text::Style;
 use crate::word::{Uint, Word};
-use crate::{
-    Class, Decoded, Env, Flags, IntegerFormat, Notation, ParseError, PrintError, Rounding, ToInt,
-    TotalOrder,
-};
+use crate::{Class, Decoded, Env, Flags, IntegerFormat, ParseError, PrintError, ToInt, TotalOrder};
 
 /// Implements methods by the inherent ones of the same names: those of this very engine, or after
 /// `.chosen()`, those that the formats of its word share.
@@ -46,13 +44,9 @@ impl<L: Layout<Word = W>, W: Word> Scalar for Engine<L> {
         .chosen() fn round_exact(
             negative: bool, limbs: &mut [u64], exponent: i64, sticky: bool, env: &Env
         ) -> (W, Flags);
-        .chosen() fn write(
-            bits: W, notation: Notation, rounding: Rounding, out: &mut dyn fmt::Write
+        .chosen() fn print(
+            bits: W, style: Style<'_>, out: &mut dyn fmt::Write
         ) -> Result<Flags, PrintError>;
-        .chosen() fn display(
-            bits: W, notation: Notation, rounding: Rounding, marker: &str,
-            formatter: &mut fmt::Formatter<'_>
-        ) -> fmt::Result;
     }
 
     #[inline(always)]

@@ -7,15 +7,14 @@ use super::DoubleDoubleFormat::{self, Gcc, Qd};
 use super::steps::{Emulated, Pair, Unit, is_nan};
 use super::value::{LARGEST, Long, SIGNS, Span, Value, infinity, lone, scaled_integer, special};
 use super::{Chain, HALF, exact, glibc, libgcc, qd, text};
-use crate::binary::{Arithmetic, Engine, MinMax, Number, Screening};
+use crate::binary::{Arithmetic, MinMax, Number, Screening};
 use crate::datum::Datum;
 use crate::engine::{Flagged, Scalar};
-use crate::runtime::Chosen;
-use crate::text::{Style, padded};
+use crate::text::Style;
 use crate::word::{Limbs, Uint, Widest};
 use crate::{
-    Class, Decoded, Env, Flags, HostPath, IntegerFormat, Notation, ParseError, PrintError,
-    Rounding, ToInt, TotalOrder, host,
+    Class, Decoded, Env, Flags, HostPath, IntegerFormat, ParseError, PrintError, Rounding, ToInt,
+    TotalOrder, host,
 };
 
 /// The operations of one double-double format.
@@ -181,12 +180,8 @@ impl Scalar for PairEngine {
     fn to_int<I: Uint>(self, bits: u128, integer: IntegerFormat, env: &Env) -> (ToInt<I>, Flags) {
         let mut seen = Screening::NEW;
         let (outcome, flags) = match Value::read(bits, &mut seen, env) {
-            Value::Finite(sum) if integer.width <= 64 => {
-                Engine::<Chosen<'_, u128>>::finite_to_int(sum.total(), integer, env)
-            }
-            Value::Finite(sum) => {
-                Engine::<Chosen<'_, Widest>>::finite_to_int(sum.total(), integer, env)
-            }
+            Value::Finite(sum) if integer.width <= 64 => sum.total::<u128>().to_int(integer, env),
+            Value::Finite(sum) => sum.total::<Widest>().to_int(integer, env),
             _ => HALF.to_int(special(bits).unwrap_or(0), integer, env),
         };
         (outcome, seen.flags(flags, env))
@@ -329,27 +324,12 @@ impl Scalar for PairEngine {
         text::parse(text, env)
     }
 
-    fn write(
+    fn print(
         self,
         bits: u128,
-        notation: Notation,
-        rounding: Rounding,
+        style: Style<'_>,
         out: &mut dyn fmt::Write,
     ) -> Result<Flags, PrintError> {
-        let prefix = text::sign_text(bits, "");
-        text::print(bits, Style { notation, rounding, prefix, marker: "e" }, out)
-    }
-
-    fn display(
-        self,
-        bits: u128,
-        notation: Notation,
-        rounding: Rounding,
-        marker: &str,
-        formatter: &mut fmt::Formatter<'_>,
-    ) -> fmt::Result {
-        let prefix = text::sign_text(bits, if formatter.sign_plus() { "+" } else { "" });
-        let style = Style { notation, rounding, prefix, marker };
-        padded(&|style, out| text::print(bits, style, out), style, formatter)
+        text::print(bits, style, out)
     }
 }

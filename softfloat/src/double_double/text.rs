@@ -6,8 +6,8 @@
 use core::cmp::Ordering;
 use core::fmt::{self, Write};
 
+use super::HALF;
 use super::value::{LEAST, Long, Span, Sum, Term, Value, lone, power, scaled_integer, special};
-use super::{HALF, steps};
 use crate::binary::Unpacked;
 use crate::text::{Dyadic, Literal, Numeral, Style, scan, write_exactly, write_shortest};
 use crate::word::{Uint, Widest};
@@ -161,15 +161,6 @@ fn print_shortest(sum: Sum, tie: Tie, style: Style<'_>, out: &mut dyn Write) -> 
     let significant = digits.trim_start_matches('0');
     let exponent = exponent as i32 - (digits.len() - significant.len()) as i32;
     write_shortest(out, style, exponent, significant.trim_end_matches('0'))
-}
-
-/// Returns the sign as text: none for a NaN, and `positive` for a value that is not negative.
-pub fn sign_text(bits: u128, positive: &'static str) -> &'static str {
-    match special(bits) {
-        Some(half) if steps::is_nan(half) => "",
-        _ if Value::of(bits).is_negative() => "-",
-        _ => positive,
-    }
 }
 
 /// Writes the prefix of `style` and then the magnitude.

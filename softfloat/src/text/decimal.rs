@@ -1,15 +1,14 @@
 //! Parsing and printing the decimal formats (16:24 to 16:26).
 
-use core::fmt::{self, Formatter, Write};
+use core::fmt::Write;
 
 use super::Shortest;
-use super::display::padded;
 use super::parse::leading_digits;
-use super::print::{Notation, PrintError, Shape, Style, lay_out_text, sign_text};
+use super::print::{Notation, PrintError, Shape, Style, lay_out_text};
 use super::scan::{Literal, Numeral, ParseError, scan};
 use crate::decimal::{Engine, Finite, Layout, Nan, Number, bounded, digits};
 use crate::word::Word;
-use crate::{Env, Flags, Rounding};
+use crate::{Env, Flags};
 
 /// Writes a finite value.
 fn write_finite(
@@ -112,38 +111,17 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     }
 
     /// Writes the prefix of `style` and then the magnitude.
-    fn print(self, bits: W, style: Style<'_>, out: &mut dyn Write) -> Result<Flags, PrintError> {
+    pub fn print(
+        self,
+        bits: W,
+        style: Style<'_>,
+        out: &mut dyn Write,
+    ) -> Result<Flags, PrintError> {
         match self.unpack(bits) {
             Ok(Number::Finite(value)) => return write_finite(out, style, value.resize()),
             Ok(Number::Infinite(_)) => write!(out, "{}inf", style.prefix)?,
             Err(_) => out.write_str("NaN")?,
         }
         Ok(Flags::NONE)
-    }
-
-    pub fn write(
-        self,
-        bits: W,
-        notation: Notation,
-        rounding: Rounding,
-        out: &mut dyn Write,
-    ) -> Result<Flags, PrintError> {
-        let prefix = sign_text(self.classify(bits), self.sign_bit(bits), "");
-        self.print(bits, Style { notation, rounding, prefix, marker: "e" }, out)
-    }
-
-    /// Formats with the width, fill and sign options of `formatter`.
-    pub fn display(
-        self,
-        bits: W,
-        notation: Notation,
-        rounding: Rounding,
-        marker: &str,
-        formatter: &mut Formatter<'_>,
-    ) -> fmt::Result {
-        let positive = if formatter.sign_plus() { "+" } else { "" };
-        let prefix = sign_text(self.classify(bits), self.sign_bit(bits), positive);
-        let style = Style { notation, rounding, prefix, marker };
-        padded(&|style, out| self.print(bits, style, out), style, formatter)
     }
 }

@@ -4,8 +4,6 @@ use core::fmt::{self, Alignment, Formatter, Write};
 
 use super::print::{Notation, PrintError, Style, repeat};
 use crate::Rounding;
-use crate::binary::{Engine, Layout};
-use crate::word::Word;
 
 /// Counts the characters of ASCII text.
 struct Length(usize);
@@ -34,6 +32,7 @@ fn abbreviated(print: Printer<'_>, style: Style<'_>, out: &mut dyn Write) -> fmt
     .map_or(Err(fmt::Error), |_| Ok(()))
 }
 
+/// Prints as Rust does its own floats, with the width and the fill of `formatter`.
 pub(crate) fn padded(
     print: Printer<'_>,
     mut style: Style<'_>,
@@ -56,23 +55,4 @@ pub(crate) fn padded(
     repeat(formatter, fill, before)?;
     abbreviated(print, style, formatter)?;
     repeat(formatter, fill, padding - before)
-}
-
-impl<L: Layout<Word = W>, W: Word> Engine<L> {
-    /// Formats as Rust does its own floats, with the width, fill and sign options of `formatter`.
-    pub fn display(
-        self,
-        bits: W,
-        notation: Notation,
-        rounding: Rounding,
-        marker: &str,
-        formatter: &mut Formatter<'_>,
-    ) -> fmt::Result {
-        let prefix = self.sign_text(bits, if formatter.sign_plus() { "+" } else { "" });
-        padded(
-            &|style, out| self.print(bits, style, out),
-            Style { notation, rounding, prefix, marker },
-            formatter,
-        )
-    }
 }

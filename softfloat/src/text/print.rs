@@ -310,24 +310,10 @@ pub(crate) fn write_shortest(
     lay_out_text(out, style, shape, exponent.into(), digits)
 }
 
-/// Returns the sign as text: none for a NaN, and `positive` for a value that is not negative.
-#[inline]
-pub(crate) fn sign_text(class: Class, negative: bool, positive: &'static str) -> &'static str {
-    match class {
-        Class::QuietNan | Class::SignalingNan | Class::Unsupported => "",
-        _ => select_unpredictable(negative, "-", positive),
-    }
-}
-
 impl<L: Layout<Word = W>, W: Word> Engine<L> {
-    #[inline]
-    pub fn sign_text(self, bits: W, positive: &'static str) -> &'static str {
-        sign_text(self.classify(bits), self.sign_bit(bits), positive)
-    }
-
     /// Writes the shortest digits of a format of one limb, unless the text is a long one.
     #[inline(always)]
-    fn print_compactly(
+    pub fn print_compactly(
         self,
         bits: W,
         (notation, marker): (Notation, &str),
@@ -341,25 +327,7 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         compact::write(out, (notation, marker), (self.sign_bit(bits), is_signed), decimal, length)
     }
 
-    /// Writes the value with its sign, if that is negative.
-    #[inline]
-    pub fn write(
-        self,
-        bits: W,
-        notation: Notation,
-        rounding: Rounding,
-        out: &mut dyn Write,
-    ) -> Result<Flags, PrintError> {
-        if let Some(written) = self.print_compactly(bits, (notation, "e"), self.sign_bit(bits), out)
-        {
-            return Ok(written.map(|()| Flags::NONE)?);
-        }
-        let prefix = self.sign_text(bits, "");
-        self.print_otherwise(bits, Style { notation, rounding, prefix, marker: "e" }, out)
-    }
-
     /// Writes the prefix of `style` and then the magnitude.
-    #[inline(always)]
     pub fn print(
         self,
         bits: W,

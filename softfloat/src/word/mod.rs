@@ -18,11 +18,6 @@ pub const HEADROOM: u32 = 8;
 /// The most bits of a quotient that one step of division gives.
 pub const LONGEST_STEP: u32 = 58;
 
-/// Tells the compiler that the branch which calls it is seldom taken.
-#[cold]
-#[inline]
-pub fn rare() {}
-
 /// The operations on limbs for which a host may have a better instruction than the compiler
 /// chooses.
 #[allow(dead_code, reason = "x86-64 has its own")]

@@ -19,13 +19,12 @@ use x87::X87;
 
 /// Tells whether the build or, with `std`, the processor has a feature.
 macro_rules! has {
-    ($feature:tt) => {{
-        #[cfg(feature = "std")]
-        let found = std::is_x86_feature_detected!($feature);
-        #[cfg(not(feature = "std"))]
-        let found = cfg!(target_feature = $feature);
-        found
-    }};
+    ($feature:tt) => {
+        cfg_select! {
+            feature = "std" => std::is_x86_feature_detected!($feature),
+            _ => cfg!(target_feature = $feature),
+        }
+    };
 }
 pub(super) use has;
 
