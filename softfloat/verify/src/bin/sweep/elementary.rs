@@ -1,11 +1,11 @@
 //! The elementary functions against MPFR, in all eight directions.
 
-use anyhow::ensure;
+use anyhow::{Result, ensure};
+use binade_softfloat::Env;
 use binade_softfloat::catalogue::{Format, Kind, Value};
 use binade_softfloat_verify::elementary::{calls, check_directions};
-use binade_softfloat_verify::{Gate, Item};
-
 use binade_softfloat_verify::sweep::Sweep;
+use binade_softfloat_verify::{Gate, Generator, Item};
 
 /// The integer operands that go with every encoding of 8 bits or fewer. Wider ones take the first
 /// few.
@@ -51,16 +51,37 @@ fn every_encoding(format: Format) -> Sweep {
                 check_directions(&mut gate, call, operands.collect());
             }
         }
-        let faults = gate.take_faults();
-        ensure!(faults.is_empty(), "{faults}");
-        Ok(())
+        verdict(gate)
     };
     Sweep { name: format!("elementary {format}"), parts, run: Box::new(run) }
 }
 
+/// Takes random and boundary operands, one function to a part.
+fn aimed(format: Format) -> Sweep {
+    const CASES: u32 = 1000;
+    let calls: Vec<_> = calls(format).collect();
+    let parts = calls.len() as u32;
+    let run = move |part: u32| {
+        let (call, mut gate) = (calls[part as usize], Gate::default());
+        let mut generator = Generator::new(u64::from(format.width()) << 32 | u64::from(part));
+        for _ in 0..CASES {
+            check_directions(&mut gate, call, generator.request(call, Env::IEEE).operands);
+        }
+        verdict(gate)
+    };
+    Sweep { name: format!("elementary, aimed, {format}"), parts, run: Box::new(run) }
+}
+
+fn verdict(mut gate: Gate) -> Result<()> {
+    let faults = gate.take_faults();
+    ensure!(faults.is_empty(), "{faults}");
+    Ok(())
+}
+
 pub fn all() -> impl Iterator<Item = Sweep> {
-    let formats = Format::named().map(|(_, format)| format);
-    formats
-        .filter(|format| matches!(format, Format::Binary(_)) && format.width() <= 16)
-        .map(every_encoding)
+    let formats = || {
+        Format::named().map(|(_, format)| format).filter(|&format| calls(format).next().is_some())
+    };
+    let narrow = formats().filter(|format| format.width() <= 16).map(every_encoding);
+    narrow.chain(formats().filter(|format| format.width() > 8).map(aimed))
 }
