@@ -31,7 +31,7 @@ pub fn narrow<L: Layout<Word = W>, W: Word>(
         _ => rebiased(format, word.limb(0)),
     };
     let pays = match operation {
-        Add | Sub => false,
+        Add | Sub => true,
         Mul => *format == F32::FORMAT,
         MulAdd => format.precision <= 12,
         Div | Sqrt => format.precision <= 12 && unit::for_flags::<f64>(Div).is_some(),
@@ -41,11 +41,13 @@ pub fn narrow<L: Layout<Word = W>, W: Word>(
     }
     let (left, right) = (widen(a), widen(b));
     let bits = match operation {
+        Add => short_sum(left, right).to_bits(),
+        Sub => short_sum(left, -right).to_bits(),
         Mul => (left * right).to_bits(),
         MulAdd => short_sum(left * right, widen(c)).to_bits(),
         // An inexact quotient or root is too far from any number of 13 bits for binary64 to round
         // to it.
-        _ => unit::nearest::<f64>(operation, [left.to_bits(), right.to_bits(), 0])?,
+        Div | Sqrt => unit::nearest::<f64>(operation, [left.to_bits(), right.to_bits(), 0])?,
     };
     // A zero is declined, since its sign depends on the direction.
     F64::BINARY.convert_ordinary(bits, engine, env)
