@@ -1,10 +1,13 @@
-//! Colours, tables and paragraphs, for the text that the REPL writes.
+//! Colours, tables and paragraphs, for text that a person reads.
 
 use std::fmt::Display;
 
 use textwrap::core::display_width;
 
 use crate::Style;
+
+/// The fewest columns in which text is wrapped.
+const LEAST_ROOM: usize = 20;
 
 /// A colour or a weight. Its value is its ANSI code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,20 +46,36 @@ impl Screen {
         }
     }
 
-    /// Wraps `text` after `heading`, with its later lines under its first.
+    /// Wraps `text` after `heading`, with its later lines under its first. A no-break space holds
+    /// its words together, and is written as a plain one.
     pub(crate) fn paragraph(self, heading: &str, text: &str) -> String {
         let indent = " ".repeat(display_width(heading));
         let options =
-            textwrap::Options::new(self.width.clamp(indent.len() + 20, indent.len() + 120))
+            textwrap::Options::new(self.width.clamp(indent.len() + LEAST_ROOM, indent.len() + 120))
                 .initial_indent(heading)
                 .subsequent_indent(&indent)
                 .word_separator(textwrap::WordSeparator::AsciiSpace)
                 .word_splitter(textwrap::WordSplitter::NoHyphenation)
                 .break_words(false);
-        textwrap::fill(text, options) + "\n"
+        textwrap::fill(text, options).replace('\u{a0}', " ") + "\n"
     }
 
-    /// Lines up the cells of `rows`. The last cell of a row sets no column's width, and wraps.
+    /// As [`paragraph`](Self::paragraph), but if `heading` leaves little room, `text` goes under it.
+    pub(crate) fn item(self, indent: &str, heading: &str, text: &str) -> String {
+        let longest_word = text.split(' ').map(display_width).max().unwrap_or(0);
+        let needs = display_width(text).min(LEAST_ROOM).max(longest_word.min(LEAST_ROOM + 4));
+        match display_width(heading) + needs <= self.width {
+            true => self.paragraph(heading, text),
+            false => format!(
+                "{}\n{}",
+                heading.trim_end(),
+                self.paragraph(&format!("{indent}    "), text)
+            ),
+        }
+    }
+
+    /// Lines up the cells of `rows`. The last cell of a row sets no column's width, and is an
+    /// [`item`](Self::item).
     pub(crate) fn table(self, indent: &str, rows: &[Vec<String>]) -> String {
         let width = |column: usize| {
             let cells = rows.iter().filter(|row| column + 1 < row.len());
@@ -70,7 +89,7 @@ impl Screen {
             let heading = cells.fold(indent.to_owned(), |heading, (cell, width)| {
                 heading + cell + &" ".repeat(width + 2 - display_width(cell))
             });
-            let line = if last.is_empty() { heading } else { self.paragraph(&heading, last) };
+            let line = if last.is_empty() { heading } else { self.item(indent, &heading, last) };
             line.trim_end().to_owned() + "\n"
         };
         rows.iter().map(line).collect()
@@ -102,4 +121,32 @@ pub fn shortened(text: &str, limit: usize) -> String {
     let head = head.rfind(' ').filter(|&at| at > head.len() / 2).map_or(head, |at| &head[..=at]);
     let tail = tail.find(' ').filter(|&at| at < tail.len() / 2).map_or(tail, |at| &tail[at..]);
     format!("{head}…{tail}")
+}
+
+/// A number, with the middle of a very long significand left out: `0.333[140 digits]229…`.
+pub fn abridged(number: &str) -> String {
+    const HEAD: usize = 16;
+    const TAIL: usize = 12;
+    let significand = number.split('e').next().unwrap_or(number);
+    let digits: Vec<usize> =
+        significand.match_indices(|digit: char| digit.is_ascii_digit()).map(|(at, _)| at).collect();
+    let (start, end) = match digits.len() {
+        ..=50 => return number.to_owned(),
+        length => (digits[HEAD], digits[length - TAIL]),
+    };
+    // The point stays in sight.
+    let runs = number[start..end].split('.').map(|run| match run.len() {
+        ..10 => run.to_owned(),
+        length => format!("[{length}\u{a0}digits]"),
+    });
+    format!("{}{}{}", &number[..start], runs.collect::<Vec<_>>().join("."), &number[end..])
+}
+
+/// `text`, with a replacement character for each control character and each that reorders text.
+pub fn printable(text: &str) -> String {
+    let is_unsafe = |character: char| {
+        matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || character.is_control() && character != '\t'
+    };
+    text.replace(is_unsafe, "\u{fffd}")
 }

@@ -25,12 +25,14 @@ pub enum Engine {
     Host,
 }
 
+impl Engine {
+    /// Each, in order, with its name.
+    pub(crate) const NAMED: [(&str, Engine); 2] = [("soft", Engine::Soft), ("host", Engine::Host)];
+}
+
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Engine::Soft => "soft",
-            Engine::Host => "host",
-        })
+        f.pad(Engine::NAMED[*self as usize].0)
     }
 }
 
@@ -46,6 +48,10 @@ pub enum Target {
 }
 
 impl Target {
+    /// Each, in order, with its name.
+    pub(crate) const NAMED: [(&str, Target); 2] =
+        [("x86-64", Target::X86_64), ("aarch64", Target::Aarch64)];
+
     /// The behaviour of its floats.
     pub fn env(self) -> Env {
         match self {
@@ -63,10 +69,7 @@ impl Default for Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Target::X86_64 => "x86-64",
-            Target::Aarch64 => "aarch64",
-        })
+        f.pad(Target::NAMED[*self as usize].0)
     }
 }
 

@@ -78,6 +78,13 @@ pub struct Entry {
     pub fully_traced: bool,
 }
 
+impl Entry {
+    /// Its result, or else the last value that it bound.
+    pub(crate) fn into_last_value(mut self) -> Option<Typed> {
+        self.value.or(self.bound.pop().map(|(_, value)| value))
+    }
+}
+
 /// Why an entry came to nothing. The session is then as it was before.
 #[derive(Debug)]
 pub enum Failure {
@@ -155,6 +162,11 @@ impl<'l> Session<'l> {
     pub fn names(&self) -> Vec<String> {
         let bound = self.kept.keys().map(|name| name.to_string());
         sorted(bound.chain(self.checker.names(self.settings.preview)).collect())
+    }
+
+    /// Whether some entry has bound or defined `name`.
+    pub(crate) fn defines(&self, name: &str) -> bool {
+        self.kept.contains_key(name) || self.checker.has_entry_item(name)
     }
 
     /// The names that may follow `path`, such as `std.math` or `point`, and a point, in order.

@@ -6,8 +6,9 @@ use super::body::{BodyChecker, Expected};
 use super::comptime::Purpose;
 use super::infer::{Class, Shape, Term};
 use super::item::distinct;
-use super::{Result, Value, count};
+use super::{Result, Value};
 use crate::diagnostic::Diagnostic;
+use crate::layout::counted;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, ExprId, Mode, Name};
 use crate::typed::{NodeId, NodeKind, Record, Ty, TyKind};
@@ -210,7 +211,7 @@ impl BodyChecker<'_, '_> {
         if payload.len() != types.len() {
             let message = format!(
                 "the variant `{name}` expects {}, found {}",
-                count(types.len(), "value"),
+                counted(types.len() as u64, "value"),
                 payload.len()
             );
             return Err(Diagnostic::new("E0207", "6.3:4", span, message).into());

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::Result;
 use super::body::BodyChecker;
 use super::comptime::Purpose;
 use super::function::{FunctionId, Request};
 use super::infer::Shape;
 use super::name::{Member, is_type_constructor};
-use super::{Result, count};
 use crate::diagnostic::Diagnostic;
+use crate::layout::counted;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, ExprId, ExprKind, Mode, Name};
 use crate::typed::{Builtin, NodeId, NodeKind, Ty, TyKind};
@@ -368,6 +369,10 @@ fn check_count(
         "E0207",
         "4.10:3",
         span,
-        format!("`{name}` expects {}, found {}", count(expected, "argument"), arguments.len()),
+        format!(
+            "`{name}` expects {}, found {}",
+            counted(expected as u64, "argument"),
+            arguments.len()
+        ),
     ))
 }

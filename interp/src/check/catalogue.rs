@@ -3,9 +3,7 @@
 use std::rc::Rc;
 
 use binade_softfloat::Env;
-use binade_softfloat::catalogue::{
-    self, Call, DIRECTIONS, Format, Kind, OPERATIONS, PRESETS, parse_behavior,
-};
+use binade_softfloat::catalogue::{Call, DIRECTIONS, Format, Kind, PRESETS, parse_behavior};
 
 use super::Result;
 use super::body::{BodyChecker, Expected};
@@ -15,7 +13,9 @@ use super::intrinsic::check_arity;
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Mode, Name};
-use crate::typed::{Builtin, NodeId, NodeKind, Operation, Recipe, Setting, Ty, format_named};
+use crate::typed::{
+    Builtin, NodeId, NodeKind, Operation, Recipe, Setting, Ty, entries, format_named, names_type,
+};
 
 /// An intrinsic whose format may still be open.
 #[derive(Clone)]
@@ -28,11 +28,6 @@ pub struct Wanted {
 /// The format to which the operation with this name converts.
 fn target_of(name: &str) -> Option<Format> {
     format_named(name.strip_prefix("to_")?)
-}
-
-/// The entries with this name. Each family of formats may have one, and all take the same operands.
-fn entries(name: &str) -> impl Iterator<Item = &'static catalogue::Operation> {
-    OPERATIONS.iter().filter(move |entry| entry.name == name && entry.target.is_none())
 }
 
 pub fn exists(name: &str) -> bool {
@@ -49,8 +44,7 @@ impl BodyChecker<'_, '_> {
     ) -> Result<NodeId> {
         let first = entries(&name.text[1..]).next();
         let kinds = first.map_or(&[Kind::Bits][..], |entry| entry.operands);
-        // If no operand has the format, it is written first.
-        let names_type = !kinds.iter().any(|kind| matches!(kind, Kind::Bits | Kind::Slice));
+        let names_type = names_type(kinds);
         let least = usize::from(names_type) + kinds.len();
         check_arity(name, (least, least + 1), arguments.len(), span)?;
         let format = if names_type {

@@ -6,8 +6,9 @@ use super::body::BodyChecker;
 use super::comptime::Purpose;
 use super::infer::Class;
 use super::name::IMPORT_STD;
-use super::{Failure, Result, Value, count};
+use super::{Failure, Result, Value};
 use crate::diagnostic::Diagnostic;
+use crate::layout::counted;
 use crate::program::Preview;
 use crate::source::Span;
 use crate::syntax::NEEDS_PREVIEW;
@@ -97,8 +98,10 @@ pub fn check_arity(
         return Ok(());
     }
     let or_fewer = if least < most { format!("{least} or ") } else { String::new() };
-    let message =
-        format!("intrinsic '{name}' expects {or_fewer}{}, found {found}", count(most, "argument"));
+    let message = format!(
+        "intrinsic '{name}' expects {or_fewer}{}, found {found}",
+        counted(most as u64, "argument")
+    );
     Err(Diagnostic::new("E0701", "4.13:3", span, message).into())
 }
 

@@ -31,6 +31,10 @@ impl Checker<'_> {
         fixed.chain(items).chain(super::intrinsic::names(preview)).collect()
     }
 
+    pub fn has_entry_item(&self, name: &str) -> bool {
+        self.entry_items.contains_key(name)
+    }
+
     /// What may follow `path` and a point. `binding` is that of its first name, if it has one.
     pub fn members(&mut self, path: &str, binding: Option<&Kept>) -> Vec<String> {
         let mut names = path.split('.');

@@ -141,7 +141,10 @@ impl BodyChecker<'_, '_> {
                 span,
                 format!("array length mismatch: expected {expected_type}, found {found_type}"),
             ),
-            _ => Diagnostic::new("E0206", expected.clause, span, mismatch),
+            _ => Diagnostic::new("E0206", expected.clause, span, mismatch).help_if(
+                (expected_type == found_type)
+                    .then_some("these are two definitions of one name, and so two types"),
+            ),
         }
     }
 

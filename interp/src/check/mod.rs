@@ -293,8 +293,3 @@ impl<'l> Checker<'l> {
             .or_insert_with(|| self.store.strings.literal(text))
     }
 }
-
-/// "1 argument", "2 arguments".
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

@@ -186,4 +186,8 @@ fn no_bits(op: &dyn std::fmt::Display, ty: &str, span: Span, phase: Phase) -> Di
         span,
         format!("type mismatch: `{op}` is not defined on {ty}, which is not an integer"),
     )
+    .help_if(
+        (op.to_string() == "^")
+            .then_some("for a power, multiply, or in the formats preview call `@pow`"),
+    )
 }

@@ -4,8 +4,9 @@ use super::body::{Binding, BodyChecker, Expected};
 use super::control::Alternatives;
 use super::infer::{Class, Shape, Term};
 use super::item::distinct;
-use super::{Result, Value, count, exhaustive};
+use super::{Result, Value, exhaustive};
 use crate::diagnostic::Diagnostic;
+use crate::layout::counted;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprId, Mode, PatternKind};
@@ -164,7 +165,7 @@ impl BodyChecker<'_, '_> {
         if payload.len() != types.len() {
             let message = format!(
                 "the variant `{name}` has {}, and the pattern {}",
-                count(types.len(), "value"),
+                counted(types.len() as u64, "value"),
                 payload.len()
             );
             return Err(Diagnostic::new("E0207", "4.7:8", span, message).into());

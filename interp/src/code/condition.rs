@@ -72,8 +72,8 @@ impl Generator<'_> {
             self.general_operator(node, op, ty, Binary { dst, left, right });
             return self.jump_if_word(dst, 1, when, label);
         }
-        let (op, when) =
-            if op == BinaryOp::NotEqual { (BinaryOp::Equal, !when) } else { (op, when) };
+        let is_negated = op == BinaryOp::NotEqual;
+        let (op, when) = if is_negated { (BinaryOp::Equal, !when) } else { (op, when) };
         if let (Some(int), &NodeKind::Constant(word)) = (ty.as_int(), self.kind(right)) {
             let src = self.word(left);
             return self.compare_with_constant(op, int, src, word, when, label);
@@ -100,8 +100,11 @@ impl Generator<'_> {
             }
             _ if self.types.is_aggregate(ty) || ty.is_string() || self.types.size(ty) == 0 => {
                 let dst = self.asm.register();
-                self.asm
-                    .emit(Instruction::Service(Binary { dst, left, right }, Service::Equal(ty)));
+                self.blame(node);
+                self.asm.emit(Instruction::Service(
+                    Binary { dst, left, right },
+                    Service::Equal { ty, is_negated },
+                ));
                 self.jump_if_word(dst, 1, when, label);
             }
             _ => self.asm.emit(Instruction::JumpIfEqual(branch)),

@@ -229,7 +229,10 @@ pub enum Service {
     Concatenate,
     StringLength,
     /// Compares two strings, or the aggregates at two addresses.
-    Equal(Ty),
+    Equal {
+        ty: Ty,
+        is_negated: bool,
+    },
     /// Repeats the first element of the array at `left` over the rest of it.
     Fill(Ty),
     /// Traps with the message `left`.

@@ -3,6 +3,7 @@
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use super::Label;
+use crate::layout::printable;
 use crate::source::SourceFile;
 
 /// On a long line, only this many bytes on each side of a label's ends are shown.
@@ -15,16 +16,6 @@ pub struct Excerpt {
     /// The true column of the first label, which cutting may have moved.
     column: usize,
     pub labels: Vec<LabeledSpan>,
-}
-
-/// Shows a control character, or one that reorders text, as a replacement character.
-pub fn printable(character: char) -> char {
-    let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if reorders || character.is_control() && character != '\t' {
-        char::REPLACEMENT_CHARACTER
-    } else {
-        character
-    }
 }
 
 impl Excerpt {
@@ -54,7 +45,7 @@ impl Excerpt {
             } else {
                 [part, "", ""]
             };
-            text.extend(shown.concat().chars().map(printable));
+            *text += &printable(&shown.concat());
         };
         for same_line in marks.chunk_by(|&earlier, &later| later <= line_end(earlier)) {
             let number = file.position(same_line[0]).line;
@@ -79,7 +70,7 @@ impl Excerpt {
             } else {
                 LabeledSpan::new_with_span
             };
-            make(label.text.as_ref().map(|text| text.chars().map(printable).collect()), start..end)
+            make(label.text.as_deref().map(printable), start..end)
         };
         // miette would push the labels of an expression's parts to the end of its underline.
         let is_drawn = |&(index, label): &(usize, &&Label)| {
@@ -88,7 +79,7 @@ impl Excerpt {
             label.text.is_some() || index > 0 || !labels[1..].iter().any(is_part)
         };
         Excerpt {
-            name: file.path.to_string_lossy().chars().map(printable).collect(),
+            name: printable(&file.path.to_string_lossy()),
             column: file.position(labels[0].span.start as usize).column - 1,
             labels: labels.iter().enumerate().filter(is_drawn).map(place).collect(),
             text,

@@ -4,10 +4,8 @@ mod excerpt;
 mod json;
 mod text;
 
-use std::borrow::Cow;
 use std::fmt;
 
-pub(crate) use excerpt::printable;
 pub use text::Style;
 
 use crate::source::{Sources, Span};
@@ -149,16 +147,8 @@ impl Diagnostic {
 }
 
 /// Source text for a message: its two ends, if it is long.
-pub(crate) fn abbreviate(text: &str) -> Cow<'_, str> {
-    if text.len() <= 60 {
-        return text.into();
-    }
-    format!(
-        "{}…{}",
-        &text[..text.floor_char_boundary(30)],
-        &text[text.ceil_char_boundary(text.len() - 20)..]
-    )
-    .into()
+pub(crate) fn abbreviate(text: &str) -> String {
+    crate::layout::shortened(text, 60)
 }
 
 /// Why a program was not accepted.

@@ -5,8 +5,9 @@ use std::fmt;
 use binade_spec::Spec;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
+use super::Diagnostic;
 use super::excerpt::Excerpt;
-use super::{Diagnostic, printable};
+use crate::layout::{Screen, printable};
 use crate::source::Sources;
 
 /// Whether text has colours.
@@ -36,13 +37,17 @@ impl Diagnostic {
 
     /// The message, the source that it is about, any advice, and the clause.
     pub fn to_text(&self, sources: &Sources, style: Style) -> String {
-        let theme = match style {
+        self.on_screen(sources, Screen { style, width: 100 })
+    }
+
+    pub(crate) fn on_screen(&self, sources: &Sources, screen: Screen) -> String {
+        let theme = match screen.style {
             Style::Plain => GraphicalTheme::unicode_nocolor(),
             Style::Coloured => GraphicalTheme::unicode(),
         };
         let (error, help) = (theme.styles.error, theme.styles.help);
         let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0);
-        let message: String = self.message.chars().map(printable).collect();
+        let message = printable(&self.message);
         // The first line has the upstream compiler's form. A trap has no code, and its line is its message.
         let mut text = match self.code {
             "" => format!("{message}\n"),
@@ -59,12 +64,8 @@ impl Diagnostic {
         }
         let advice = self.advice().map(|advice| ("help: ", advice.to_owned()));
         for (heading, note) in advice.chain([("", self.quotation())]) {
-            let note = format!(
-                "{}{}",
-                help.style(heading),
-                note.chars().map(printable).collect::<String>()
-            );
-            let options = textwrap::Options::new(100)
+            let note = format!("{}{}", help.style(heading), printable(&note));
+            let options = textwrap::Options::new(screen.width.clamp(30, 100))
                 .initial_indent("  ")
                 .subsequent_indent("      ")
                 .break_words(false);

@@ -16,6 +16,7 @@ mod trace;
 mod trap;
 
 pub use datum::{Datum, Float, Reader};
+pub use float::satisfies;
 pub use machine::{Machine, Stop, Store};
 pub use text::{float_text, write_float};
 pub use trace::{Event, Observer};

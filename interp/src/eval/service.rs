@@ -47,7 +47,7 @@ impl Machine<'_> {
                 self.store.strings.concatenate(left, right)
             }
             Service::StringLength => self.store.strings.get(left).len() as u64,
-            Service::Equal(ty) => u64::from(self.equal(ty, left, right)),
+            Service::Equal { ty, .. } => u64::from(self.equal(ty, left, right)),
         };
         self.store.registers[self.control.base + usize::from(operands.dst.0)] = result;
         Ok(())
@@ -107,7 +107,7 @@ impl Machine<'_> {
     }
 
     /// Whether two words hold equal values: leaf by leaf (4.3:3b), with floats compared as floats (3.12:29).
-    fn equal(&self, ty: Ty, left: u64, right: u64) -> bool {
+    pub(super) fn equal(&self, ty: Ty, left: u64, right: u64) -> bool {
         let parts_equal = |ty: Ty, offset: u64| {
             let word = |base: u64| word_at(&self.store.memory, self.types, ty, base + offset);
             limits::with_stack(|| self.equal(ty, word(left), word(right)))

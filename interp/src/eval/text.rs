@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use binade_softfloat::catalogue::{Call, Encoded, Format, Value};
 use binade_softfloat::{BinaryStandard, Env, F32, F64, Float};
 
-use num_bigint::{BigInt, Sign};
-
 use super::general::answer;
+use crate::inspect::Number;
 use crate::typed::FloatTy;
 
 /// What `@dbg` prints for the float of type `ty` whose encoding is `word`.
@@ -37,19 +36,8 @@ pub fn format_text(format: Format, bits: Encoded, print: Option<Call>) -> String
             let print = print.expect("every float format is printed");
             answer(print, &Env::IEEE, &[Value::Bits(bits)]).spelled(0).to_string()
         }
-        Format::Integer(integer) => {
-            let bytes = bits.0.map(u64::to_le_bytes);
-            let natural = BigInt::from_bytes_le(Sign::Plus, bytes.as_flattened());
-            let is_negative = integer.is_signed() && natural.bits() == u64::from(format.width());
-            (natural - (BigInt::from(u8::from(is_negative)) << format.width())).to_string()
-        }
-        _ => {
-            let widen = Call::conversion(format, F64::FORMAT.into()).expect("it decodes");
-            match answer(widen, &Env::IEEE, &[Value::Bits(bits)]) {
-                Value::Bits(wide) => float_text(FloatTy::F64, wide.0[0]),
-                _ => unreachable!("a conversion gives an encoding"),
-            }
-        }
+        Format::Integer(_) => Number { format, bits }.to_string(),
+        _ => float_text(FloatTy::F64, Number { format, bits }.carried().bits.0[0]),
     }
 }
 

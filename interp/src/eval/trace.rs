@@ -15,19 +15,22 @@ use super::frame::Frame;
 use super::machine::Machine;
 use crate::code::instruction::{Address, Instruction, Note, Reg, Service};
 use crate::source::Span;
-use crate::typed::{Builtin, Operation, Origin, Ty};
+use crate::typed::{BinaryOp, Builtin, Operation, Origin, Ty};
 
 /// Tracing stops at this many events that no observer has taken, which arise while checking.
 const WAITING_EVENTS: usize = 200_000;
 /// It stops too when memory holds this many floats with origins.
 const ORIGINS: usize = 2_000_000;
+/// A comparison of aggregates that are larger than this makes no event.
+const COMPARED_BYTES: u32 = 1 << 20;
 
 /// One float operation, after it has been done.
 #[derive(Clone, Debug)]
 pub struct Event {
     /// What the program asked for.
     pub operation: Operation,
-    /// What the library did, which names its own clause. Printing has none.
+    /// What the library did, which names its own clause. Printing has none, and nor has a comparison of
+    /// aggregates.
     pub call: Option<Call>,
     /// The behaviour in which it did that.
     pub env: Env,
@@ -177,20 +180,40 @@ impl Machine<'_> {
             Instruction::Service(at, Service::Print { ty, .. } | Service::ToString(ty))
                 if ty.is_float() =>
             {
-                let event = Event {
-                    operation: Operation::Builtin(Builtin::Dbg),
-                    call: None,
-                    env: self.env,
-                    operands: vec![self.datum_in(at.left, ty)],
-                    results: Vec::new(),
-                    flags: Flags::NONE,
-                    span: self.code.spans[self.control.at],
-                    clause: "3.12:39",
-                    compile_time: false,
-                };
-                self.store.tracer.push(event);
+                let operands = vec![self.datum_in(at.left, ty)];
+                self.tell_of(Operation::Builtin(Builtin::Dbg), operands, None, "3.12:39");
+            }
+            Instruction::Service(at, Service::Equal { ty, is_negated })
+                if !ty.is_string() && self.types.size(ty) <= COMPARED_BYTES =>
+            {
+                let is_equal = self.equal(ty, self.register(at.left), self.register(at.right));
+                let op = if is_negated { BinaryOp::NotEqual } else { BinaryOp::Equal };
+                let operands = [at.left, at.right].map(|side| self.datum_in(side, ty)).into();
+                let result = Some(Datum::Bool(is_equal != is_negated));
+                self.tell_of(Operation::Binary(op), operands, result, "3.12:29");
             }
             _ => {}
         }
+    }
+
+    /// Makes the event of something that is no one call of the catalogue.
+    fn tell_of(
+        &mut self,
+        operation: Operation,
+        operands: Vec<Datum>,
+        result: Option<Datum>,
+        clause: &'static str,
+    ) {
+        self.store.tracer.push(Event {
+            operation,
+            call: None,
+            env: self.env,
+            operands,
+            results: Vec::from_iter(result),
+            flags: Flags::NONE,
+            span: self.code.spans[self.control.at],
+            clause,
+            compile_time: self.compile_time,
+        });
     }
 }

@@ -3,7 +3,7 @@
 use binade_softfloat::catalogue::Format;
 use binade_softfloat::{DoubleDoubleFormat, Packed};
 
-use crate::real::Real;
+use crate::real::{Real, Rough};
 
 /// The values of a format are the multiples of a unit that grows with the exponent.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,14 @@ impl Grid {
     /// `error` in units in the last place of `truth`.
     pub fn ulps(self, error: &Real, truth: &Real) -> Real {
         error.scaled(self.radix, -self.unit_exponent(truth))
+    }
+
+    /// [`ulps`](Self::ulps), roughly and more quickly.
+    pub fn rough_ulps(self, error: Rough, truth: &Real) -> Rough {
+        match self.radix {
+            2 => error.scale_b(-self.unit_exponent(truth)),
+            _ => self.ulps(&error.into(), truth).rough(),
+        }
     }
 
     /// About how many decimal digits a significand is worth.

@@ -24,9 +24,9 @@ pub use fields::{Field, Role};
 pub use grid::Deviation;
 pub(crate) use grid::Grid;
 pub use number::Number;
-pub(crate) use number::WIDEST;
+pub(crate) use number::{BINARY32, BINARY64, WIDEST};
 use serde_json::{Value, json};
-pub(crate) use text::{Original, flag_names, in_every_format};
+pub(crate) use text::{Original, described, flag_names, in_every_format};
 
 use crate::layout::grouped;
 use crate::real::Real;
@@ -86,7 +86,10 @@ impl Number {
         };
         let decimal = value.as_ref().filter(|_| grid.radix == 10).and(self.decoded());
         let formula = |value: &Real| match (self.halves(), &decimal) {
-            (Some([high, low]), _) => Some(format!("{high} + {low}").replace("+ -", "- ")),
+            (Some(halves), _) => {
+                let [high, low] = halves.map(|half| Some(half.value()?.digits(20)));
+                Some(format!("{} + {}", high?, low?).replace("+ -", "- "))
+            }
             (_, Some((_, parts))) => {
                 let sign = if parts.negative { "-" } else { "" };
                 Some(format!("{sign}{} × 10^{}", parts.significand, parts.exponent))

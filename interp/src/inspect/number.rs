@@ -15,8 +15,8 @@ use crate::real::Real;
 /// value rounds to any much narrower binary format as if it had gone straight there.
 pub(crate) const WIDEST: Format = Format::Binary(F512::FORMAT);
 const TO_ODD: Env = Env::IEEE.with_rounding(Rounding::ToOdd);
-const BINARY32: Format = Format::Binary(F32::FORMAT);
-const BINARY64: Format = Format::Binary(F64::FORMAT);
+pub(crate) const BINARY32: Format = Format::Binary(F32::FORMAT);
+pub(crate) const BINARY64: Format = Format::Binary(F64::FORMAT);
 
 /// An encoding in any format. It displays as the shortest text that reads back as it (15:3).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +117,7 @@ impl Number {
     }
 
     /// The same value in a format that has operations.
-    fn carried(self) -> Number {
+    pub(crate) fn carried(self) -> Number {
         match self.format {
             Format::Packed(_) => self.convert(BINARY64, &Env::IEEE).map_or(self, |(wide, _)| wide),
             _ => self,
@@ -125,7 +125,7 @@ impl Number {
     }
 
     /// The high and the low half of a double-double.
-    pub(super) fn halves(self) -> Option<[Number; 2]> {
+    pub(crate) fn halves(self) -> Option<[Number; 2]> {
         matches!(self.format, Format::DoubleDouble(_))
             .then(|| [1, 0].map(|limb| Number { format: BINARY64, bits: self.bits.0[limb].into() }))
     }
@@ -151,6 +151,10 @@ impl Number {
         matches!(self.class(), Class::QuietNan | Class::SignalingNan | Class::Unsupported)
     }
 
+    pub(crate) fn is_sign_negative(self) -> bool {
+        self.ask("is_sign_negative").is_some_and(|outcome| outcome.values() == [Value::Truth(true)])
+    }
+
     pub(super) fn is_canonical(self) -> bool {
         self.ask("is_canonical").is_none_or(|outcome| outcome.values() == [Value::Truth(true)])
     }
@@ -166,6 +170,14 @@ impl Number {
             ] => Some((class, Parts { negative, significand: natural(significand), exponent })),
             _ => None,
         }
+    }
+
+    /// Its value, if its format is an integer type.
+    pub(crate) fn integer(self) -> Option<BigInt> {
+        let Format::Integer(integer) = self.format else { return None };
+        let unsigned = BigInt::from(natural(self.bits));
+        let is_negative = integer.is_signed() && unsigned.bits() == u64::from(integer.width());
+        Some(unsigned - (BigInt::from(u8::from(is_negative)) << integer.width()))
     }
 
     /// Its exact value, if it is finite.
@@ -185,13 +197,8 @@ impl Number {
             ));
         } else if let Some([high, low]) = self.halves() {
             return Some(&high.value()? + &low.value()?);
-        } else if let Format::Integer(integer) = self.format {
-            let (unsigned, top) = (BigInt::from(natural(self.bits)), integer.width() - 1);
-            let is_negative = integer.is_signed() && unsigned.bit(top.into());
-            return Some(Real::dyadic(
-                unsigned - (BigInt::from(2 * u8::from(is_negative)) << top),
-                0,
-            ));
+        } else if let Some(integer) = self.integer() {
+            return Some(Real::dyadic(integer, 0));
         }
         let (Class::Zero | Class::Subnormal | Class::Normal, parts) = self.decoded()? else {
             return None;
@@ -241,7 +248,7 @@ impl From<&Float> for Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let integer = || self.value().map(|value| value.digits(160));
+        let integer = || self.integer().map(|integer| integer.to_string());
         f.pad(&self.printed("print").or_else(integer).unwrap_or_default())
     }
 }

@@ -1,9 +1,11 @@
-//! What `:bits` and `:formats` write.
+//! What `:bits` and `:formats` write, and `:explain` for a format.
 
-use binade_softfloat::{Env, Flags};
+use binade_softfloat::catalogue::Format;
+use binade_softfloat::{Env, Flags, Rounding};
 
 use super::{Field, Grid, Inspection, Number, Reading, Role, formats, read};
 use crate::layout::{Ink, Screen, shortened};
+use crate::real::Real;
 
 /// The names of the exceptions of IEEE 754 among `flags`, the gravest first.
 pub fn flag_names(flags: Flags) -> Vec<String> {
@@ -27,8 +29,8 @@ fn draw(fields: &[Field], screen: Screen) -> String {
     for field in fields {
         let paint = |text: &str| screen.paint(ink(field), text);
         let heading = format!("{stems}{} ", paint(&format!("┌ {}:", field.name)));
-        text += &screen.paragraph(&heading, &field.meaning);
-        let room = screen.width.saturating_sub(column).max(32);
+        text += &screen.item(&stems, &heading, &field.meaning);
+        let room = screen.width.saturating_sub(column).max(16);
         let length = field.digits.len();
         let lines = field.digits.as_bytes().chunks(length.div_ceil(length.div_ceil(room)));
         let lines: Vec<String> = lines.map(|line| paint(&String::from_utf8_lossy(line))).collect();
@@ -67,6 +69,7 @@ pub enum Original<'a> {
 pub fn in_every_format(original: Original, env: &Env, screen: Screen) -> String {
     let heading = ["format", "precision", "holds", "error", "relative", "flags"];
     let mut rows = vec![heading.map(|title| screen.paint(Ink::Dim, title)).to_vec()];
+    let room = if screen.width < 58 { 13 } else { 21 };
     for (name, format) in formats() {
         let reading = match original {
             Original::Text(text) => read(format, text, env),
@@ -79,17 +82,15 @@ pub fn in_every_format(original: Original, env: &Env, screen: Screen) -> String 
             Ok(Reading { number, flags, error }) => {
                 let holds = match number.value() {
                     Some(value) if !value.is_zero() && value.is_exact() => {
-                        let fits = |digits: &String| digits.chars().count() <= 21;
+                        let fits = |digits: &String| digits.chars().count() <= room;
                         (1..=20)
                             .rev()
                             .map(|count| value.digits(count))
                             .find(fits)
-                            .unwrap_or_default()
+                            .unwrap_or_else(|| value.digits(1))
                     }
-                    Some(value) if value.is_zero() && !number.to_string().starts_with('-') => {
-                        "0".to_owned()
-                    }
-                    _ => shortened(&number.to_string(), 21),
+                    Some(value) if value.is_zero() && !number.is_sign_negative() => "0".to_owned(),
+                    _ => shortened(&number.to_string(), room),
                 };
                 let (absolute, relative) = match error {
                     Some(error) if error.absolute == "0" => {
@@ -105,5 +106,28 @@ pub fn in_every_format(original: Original, env: &Env, screen: Screen) -> String 
         }
         rows.push(row);
     }
+    // A narrow screen goes without the relative error, then the precision, and then the flags.
+    for (column, least_width) in [(4, 79), (1, 69), (5, 50)] {
+        let cells = rows.iter_mut().filter_map(|row| row.get_mut(column));
+        cells.filter(|_| screen.width < least_width).for_each(String::clear);
+    }
     screen.table("", &rows)
+}
+
+/// The size, the precision and the range of a format that is not an integer type.
+pub fn described(format: Format, screen: Screen) -> String {
+    let grid = Grid::of(format);
+    let extreme = |text, rounding| {
+        Number::parse(format, text, &Env::IEEE.with_rounding(rounding)).ok()?.0.value()
+    };
+    let values = [
+        ("ulp of 1", Some(grid.ulp(&Real::from(1)))),
+        ("greatest", extreme("1e999999999", Rounding::TowardZero)),
+        ("least normal", Some(Real::from(1).scaled(grid.radix, grid.emin))),
+        ("least positive", extreme("1e-999999999", Rounding::TowardPositive)),
+    ];
+    let values = values.into_iter().filter_map(|(label, value)| Some((label, value?.digits(17))));
+    let sizes = [("width", format!("{} bits", format.width())), ("precision", grid.described())];
+    let rows = sizes.into_iter().chain(values).map(|(label, text)| vec![label.to_owned(), text]);
+    screen.table("  ", &rows.collect::<Vec<_>>())
 }

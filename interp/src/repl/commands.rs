@@ -3,15 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use binade_softfloat::Env;
-
-use super::history::{Input, names_used};
-use super::settings::direction;
+use super::history::Input;
 use super::{Repl, Status, Stop};
-use crate::inspect::{Number, Original, WIDEST, in_every_format};
 use crate::layout::{Ink, shortened};
-use crate::why::Recorder;
-use crate::{Datum, Session, Typed};
 
 /// What a command takes after its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +37,7 @@ const fn command(
 
 #[rustfmt::skip]
 pub const COMMANDS: [Command; 12] = [
-    command("why", "[EXPR]", "the true answer, the error, and the steps that caused it", |repl, source, _| repl.why(source)),
+    command("why", "[EXPR]", "the true answer, the error, and the steps that caused it", |repl, source, output| repl.why(source, output)),
     command("bits", "[EXPR]", "a float's fields, exact value and neighbours", |repl, source, output| repl.bits(source, output)),
     command("formats", "[EXPR]", "a number in every format, with its error", |repl, source, output| repl.formats(source, output)),
     command("round", "[DIRECTION]", "list or set the rounding direction, such as up", |repl, word, _| repl.round(word)),
@@ -51,9 +45,9 @@ pub const COMMANDS: [Command; 12] = [
     command("target", "[NAME]", "whose NaNs you get: x86-64 or aarch64", |repl, word, _| repl.target(word)),
     command("engine", "[NAME]", "how floats are computed: host or soft", |repl, word, _| repl.engine(word)),
     command("strict", "[on|off]", "accept only Rue, without the formats preview", |repl, word, _| repl.strict(word)),
-    command("explain", "[TOPIC]", "an error code or a clause: E0206, 3.12:7", |repl, topic, _| repl.explain(topic)),
+    command("explain", "[TOPIC]", "a code, clause, intrinsic or format: E0206, @exp, bf16", |repl, topic, _| repl.explain(topic)),
     command("load", "FILE", "define what a file defines", |repl, path, output| repl.load(path, output)),
-    command("help", "", "this list", |repl, _, _| Ok(repl.help())),
+    command("help", "[TOPIC]", "this list, or as :explain", |repl, topic, _| repl.help(topic)),
     command("quit", "", "leave; so does Ctrl-D", |_, _, _| Err(Stop::Ended(Status::Quit(0), String::new()))),
 ];
 
@@ -65,15 +59,15 @@ pub fn split(line: &str) -> (Result<&'static Command, &str>, &str) {
     (matching.next().filter(|_| matching.next().is_none()).ok_or(name), rest)
 }
 
-/// The book's text on an error code, a clause or a section.
+/// As [`explain`](crate::explain).
 ///
 /// # Errors
 ///
 /// If the book has no such topic, a message that says so.
 pub fn explanation(topic: &str) -> Result<String, String> {
-    let topic = if topic.contains([':', '.']) { topic.to_owned() } else { topic.to_uppercase() };
-    crate::explain(&topic).ok_or_else(|| {
-        format!("the book has no error code, clause or section `{topic}`; try E0206 or 3.12:7")
+    crate::explain(topic).ok_or_else(|| {
+        let topic = shortened(topic, 40);
+        format!("the book has no error code, clause or section `{topic}`, and no such intrinsic or format; try E0206, 3.12:7, @exp or bf16")
     })
 }
 
@@ -99,15 +93,21 @@ impl Repl<'_> {
         }
     }
 
-    fn help(&self) -> String {
+    fn help(&self, topic: &str) -> Result<String, Stop> {
         let row = |command: &Command| {
             let name = self.screen.paint(Ink::Bold, format!(":{}", command.name));
             vec![format!("{name} {}", command.usage), command.about.to_owned()]
         };
+        match COMMANDS.iter().find(|command| command.name == topic.trim_prefix(':')) {
+            Some(command) => return Ok(self.screen.table("", &[row(command)])),
+            None if !topic.is_empty() => return self.explain(topic),
+            None => {}
+        }
         let opening = "Type an expression, a statement or a definition. What you bind and define stays, and an entry that fails or is stopped by Ctrl-C changes nothing.";
-        let closing = "Without EXPR, a command looks at the last entry. Every format is a type and a suffix, and every operation an intrinsic: 0.1f16 + @exp(1.0f16).";
+        let closing = "Without EXPR, a command looks at the last entry or EXPR. :bits also takes a format and an encoding: :bits\u{a0}bf16\u{a0}0x3f80. Every format is a type and a suffix, and every operation an intrinsic: 0.1f16 + @exp(1.0f16).";
         let table = self.screen.table("  ", &COMMANDS.iter().map(row).collect::<Vec<_>>());
-        [self.screen.paragraph("", opening), table, self.screen.paragraph("", closing)].join("\n")
+        Ok([self.screen.paragraph("", opening), table, self.screen.paragraph("", closing)]
+            .join("\n"))
     }
 
     fn explain(&self, topic: &str) -> Result<String, Stop> {
@@ -115,7 +115,7 @@ impl Repl<'_> {
         let topic = topic.ok_or_else(|| {
             self.refusal("name an error code or a clause, as in `:explain E0206`")
         })?;
-        explanation(&shortened(topic, 40)).map_err(|message| self.refusal(&message))
+        explanation(topic).map_err(|message| self.refusal(&message))
     }
 
     fn load(&mut self, path: &str, output: &mut dyn Write) -> Result<String, Stop> {
@@ -127,91 +127,5 @@ impl Repl<'_> {
         let text = read()
             .map_err(|error| self.refusal(&format!("cannot read {}: {error}", name.display())))?;
         self.evaluate(Input { name, text, settings: self.session.settings }, output)
-    }
-
-    /// The float that `source` gives, or else the last value. Nothing that `source` does is kept.
-    fn float(&mut self, source: &str, output: &mut dyn Write) -> Result<Number, Stop> {
-        let value = if source.is_empty() {
-            self.last_value.clone()
-        } else {
-            let input = self.typed(source);
-            let entry = self.session.try_out(&input.name, &input.text, output, None);
-            self.settle(entry, None)?.value
-        };
-        match value {
-            Some(Typed { value: Datum::Float(float), .. }) => Ok(Number::from(&float)),
-            Some(Typed { value: Datum::Integer(integer), ty }) => Err(self.refusal(&format!(
-                "this needs a float, and {integer} has type {ty}; try {integer}.0"
-            ))),
-            Some(Typed { ty, .. }) => {
-                Err(self.refusal(&format!("this needs a float, not a value of type {ty}")))
-            }
-            None => Err(self
-                .refusal("there is no value to look at; put one after the command, such as 0.1")),
-        }
-    }
-
-    fn bits(&mut self, source: &str, output: &mut dyn Write) -> Result<String, Stop> {
-        let number = self.float(source, output)?;
-        let value = self.screen.paint(Ink::Bold, number.as_printed());
-        let heading = format!("{value}: {}\n", self.screen.paint(Ink::Yellow, number.format));
-        Ok(heading + &number.inspect().to_text(self.screen))
-    }
-
-    fn formats(&mut self, source: &str, output: &mut dyn Write) -> Result<String, Stop> {
-        let digits = source.replace('_', "");
-        let is_name =
-            self.session.names().iter().any(|name| name == source) || source.starts_with('_');
-        let (original, what) = if !is_name && Number::parse(WIDEST, &digits, &Env::IEEE).is_ok() {
-            (Original::Text(&digits), format!("{} as written", shortened(source, 40)))
-        } else {
-            let number = self.float(source, output)?;
-            (
-                Original::Number(number),
-                format!("The {} value {}", number.format, number.as_printed()),
-            )
-        };
-        let env = self.session.settings.env();
-        let heading = format!("{what}, rounded once to each format ({}):", direction(env.rounding));
-        Ok(self.screen.paragraph("", &heading) + &in_every_format(original, &env, self.screen))
-    }
-
-    /// Runs `source`, or else the last entry, in a session of its own, after the entries that it needs.
-    fn why(&mut self, source: &str) -> Result<String, Stop> {
-        let question = (!source.is_empty()).then(|| self.typed(source));
-        let inputs = self.history.leading_to(question);
-        let (mut session, mut recorder) = (Session::new(self.loader), Recorder::default());
-        session.set_interrupt(self.interrupt());
-        let mut last = None;
-        for input in &inputs {
-            session.settings = input.settings;
-            recorder.begin_entry();
-            let observer = &mut |event| recorder.observe(&event);
-            let entry = session.enter(&input.name, &input.text, &mut io::sink(), Some(observer));
-            self.notes.clear();
-            let entry = self.settle(entry, Some(session.sources()))?;
-            if !entry.fully_traced {
-                recorder.cut_short();
-            }
-            last = Some((entry, &input.text));
-        }
-        let Some((entry, text)) = last else {
-            return Err(self.refusal("there is nothing to explain yet; try `:why 0.1 + 0.2`"));
-        };
-
-        // An entry with no result is about the variables that it binds, or else uses, or about what it prints.
-        let (mut variables, used) = (session.bindings(), names_used(text));
-        variables.retain(|(name, _)| used.contains(name.as_str()));
-        let variables = if !entry.bound.is_empty() { &entry.bound } else { &variables };
-        let values: Vec<(&str, &Datum)> = match &entry.value {
-            Some(result) => vec![("", &result.value)],
-            None => variables.iter().map(|(name, typed)| (name.as_str(), &typed.value)).collect(),
-        };
-        let is_about_output = recorder.has_printed()
-            && !values.iter().any(|(_, value)| matches!(value, Datum::Float(_)));
-        Ok(match is_about_output {
-            true => recorder.summary(session.sources(), self.screen),
-            false => recorder.explain(&values, session.sources(), self.screen),
-        })
     }
 }

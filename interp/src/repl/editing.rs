@@ -5,10 +5,11 @@ use binade_spec::{Page, Spec};
 
 use super::Repl;
 use super::commands::{Argument, COMMANDS, split};
-use super::settings::{ENGINES, SWITCH, TARGETS, env_words};
+use super::settings::{SWITCH, env_words};
+use crate::inspect::formats;
 use crate::layout::{Ink, Screen};
 use crate::syntax::tokens::Tokens;
-use crate::{Style, highlight, limits};
+use crate::{Engine, Style, Target, highlight, limits};
 
 const KEYWORDS: [&str; 18] = [
     "borrow", "break", "comptime", "const", "continue", "else", "enum", "false", "fn", "for",
@@ -58,19 +59,27 @@ impl Repl<'_> {
                 let words = match command.map(|command| command.name) {
                     Ok("round") => owned(&DIRECTIONS.map(|(word, _)| word)),
                     Ok("env") => env_words().map(str::to_owned).collect(),
-                    Ok("target") => owned(&TARGETS.map(|(word, _)| word)),
-                    Ok("engine") => owned(&ENGINES.map(|(word, _)| word)),
+                    Ok("target") => owned(&Target::NAMED.map(|(word, _)| word)),
+                    Ok("engine") => owned(&Engine::NAMED.map(|(word, _)| word)),
                     Ok("strict") => owned(&SWITCH.map(|(word, _)| word)),
                     Ok("explain") => {
                         let codes = Spec::embedded().pages().iter().filter_map(Page::error_code);
                         codes
                             .map(str::to_owned)
                             .chain(Spec::embedded().clauses().map(|clause| clause.id.clone()))
+                            .chain(
+                                self.session
+                                    .names()
+                                    .into_iter()
+                                    .filter(|name| name.starts_with('@')),
+                            )
+                            .chain(formats().map(|(name, _)| name.to_owned()))
                             .collect()
                     }
+                    Ok("help") => owned(&COMMANDS.map(|command| command.name)),
                     _ => Vec::new(),
                 };
-                (start_of(before, &['_', '-', '.', ':']), words)
+                (start_of(before, &['_', '-', '.', ':', '@']), words)
             }
             _ => {
                 let start = start_of(before, &['_', '@']);

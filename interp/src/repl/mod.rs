@@ -14,6 +14,7 @@
 mod commands;
 mod editing;
 mod history;
+mod questions;
 mod settings;
 
 use std::io::{self, Write};
@@ -25,8 +26,7 @@ pub use commands::explanation;
 pub use editing::{Lines, highlighted};
 use history::{History, Input};
 
-use crate::diagnostic::printable;
-use crate::layout::{Ink, Screen, shortened};
+use crate::layout::{Ink, Screen, printable, shortened};
 use crate::{Entry, Failure, Loader, Preview, Session, Settings, Sources, Style, Typed};
 
 /// How an entry ended.
@@ -63,6 +63,8 @@ pub struct Repl<'l> {
     history: History,
     /// The result of the last entry, or else the last value that it bound.
     last_value: Option<Typed>,
+    /// What has been asked about, or has trapped, since the last entry that was kept.
+    last_question: Option<Input>,
     /// The code of the last error, or the clause of the last trap.
     last_topic: Option<&'static str>,
     /// What there is to say about this entry besides its result.
@@ -81,6 +83,7 @@ impl<'l> Repl<'l> {
             screen: Screen::new(style),
             history: History::default(),
             last_value: None,
+            last_question: None,
             last_topic: None,
             notes: String::new(),
             entries: 0,
@@ -127,6 +130,9 @@ impl<'l> Repl<'l> {
         let answer = match input.strip_prefix(':') {
             Some(command) => self.command(command, output),
             None if crate::syntax::tokens::Tokens::new(input).next().is_none() => Ok(String::new()),
+            None if matches!(input, "help" | "quit" | "exit") && !self.session.defines(input) => {
+                Err(self.refusal("a command starts with a colon: try :help or :quit"))
+            }
             None => {
                 let input = self.typed(input);
                 self.evaluate(input, output)
@@ -150,6 +156,9 @@ impl<'l> Repl<'l> {
     /// Runs an entry and keeps what it defines. Gives the text of its result.
     fn evaluate(&mut self, input: Input, output: &mut dyn Write) -> Result<String, Stop> {
         let entry = self.session.enter(&input.name, &input.text, output, None);
+        if let Err(Failure::Trapped(_)) = entry {
+            self.last_question = Some(input.clone());
+        }
         let entry = self.settle(entry, None)?;
         self.history.push(input, &entry);
 
@@ -172,8 +181,7 @@ impl<'l> Repl<'l> {
                 "these do not fit the new definition, so they keep using the old: {stale}"
             ));
         }
-        self.last_value =
-            entry.value.or(entry.bound.into_iter().next_back().map(|(_, value)| value));
+        (self.last_value, self.last_question) = (entry.into_last_value(), None);
         Ok(text)
     }
 
@@ -184,7 +192,7 @@ impl<'l> Repl<'l> {
         entry: Result<Entry, Failure>,
         sources: Option<&Sources>,
     ) -> Result<Entry, Stop> {
-        let (sources, style) = (sources.unwrap_or(self.session.sources()), self.screen.style);
+        let (sources, screen) = (sources.unwrap_or(self.session.sources()), self.screen);
         match entry {
             Ok(entry) => {
                 if let Some(span) = entry.beyond_rue {
@@ -197,12 +205,12 @@ impl<'l> Repl<'l> {
             Err(Failure::Rejected(errors)) => {
                 self.last_topic = errors.first().map(|error| error.code);
                 let texts: Vec<String> =
-                    errors.iter().map(|error| error.to_text(sources, style)).collect();
+                    errors.iter().map(|error| error.on_screen(sources, screen)).collect();
                 Err(Stop::Ended(Status::Failed, texts.join("\n")))
             }
             Err(Failure::Trapped(trapped)) => {
                 self.last_topic = Some(trapped.trap.clause());
-                Err(Stop::Ended(Status::Trapped, trapped.diagnostic().to_text(sources, style)))
+                Err(Stop::Ended(Status::Trapped, trapped.diagnostic().on_screen(sources, screen)))
             }
             Err(Failure::Interrupted) => {
                 Err(self.refusal("interrupted; the entry has changed nothing"))
@@ -216,15 +224,14 @@ impl<'l> Repl<'l> {
     }
 
     fn note(&mut self, text: &str) {
-        let text: String = text.chars().map(printable).collect();
-        self.notes += &self.screen.paragraph(&self.screen.paint(Ink::Dim, "note: "), &text);
+        self.notes +=
+            &self.screen.paragraph(&self.screen.paint(Ink::Dim, "note: "), &printable(text));
     }
 
     fn refusal(&self, text: &str) -> Stop {
-        let text: String = text.chars().map(printable).collect();
         Stop::Ended(
             Status::Failed,
-            self.screen.paragraph(&self.screen.paint(Ink::Red, "error: "), &text),
+            self.screen.paragraph(&self.screen.paint(Ink::Red, "error: "), &printable(text)),
         )
     }
 }

@@ -7,8 +7,6 @@ use super::{Repl, Stop};
 use crate::layout::{Ink, shortened};
 use crate::{Engine, Preview, Target};
 
-pub const TARGETS: [(&str, Target); 2] = [("x86-64", Target::X86_64), ("aarch64", Target::Aarch64)];
-pub const ENGINES: [(&str, Engine); 2] = [("host", Engine::Host), ("soft", Engine::Soft)];
 pub const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 
 /// A direction, in words.
@@ -134,7 +132,7 @@ impl Repl<'_> {
 
     pub(super) fn target(&mut self, word: &str) -> Result<String, Stop> {
         if !word.is_empty() {
-            let (target, env) = (self.choose(TARGETS, word)?, self.session.settings.env());
+            let (target, env) = (self.choose(Target::NAMED, word)?, self.session.settings.env());
             self.session.settings.options.target = target;
             self.set_env(with_controls_of(target.env(), env));
         }
@@ -145,7 +143,7 @@ impl Repl<'_> {
 
     pub(super) fn engine(&mut self, word: &str) -> Result<String, Stop> {
         if !word.is_empty() {
-            self.session.settings.options.engine = self.choose(ENGINES, word)?;
+            self.session.settings.options.engine = self.choose(Engine::NAMED, word)?;
         }
         let engine = self.session.settings.options.engine;
         Ok(format!("The engine is {engine}. Both engines give the same bits.\n"))

@@ -104,7 +104,9 @@ pub fn hint(at: &Neighbours) -> Option<&'static str> {
         (_, ":" | ",", _) if second == "{" && is_capitalised(third) => {
             "here `{` opens the body: put the struct literal in parentheses"
         }
-        ("*", "*", _) => "Rue has no `**`: multiply, or for integers call `std.math.pow`",
+        ("*", "*", _) => {
+            "Rue has no `**`: multiply, or for integers call `std.math.pow`; the formats preview has `@pow`"
+        }
         ("+", "+", _) => "Rue has no `++`: write `+= 1`",
         ("-", ";", _) if second == "-" => "Rue has no `--`: write `-= 1`",
         (_, "and", _) => "write `&&`",

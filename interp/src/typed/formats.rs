@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use binade_softfloat::catalogue::{CLASSES, Call, Format, Kind, ORDERINGS};
+use binade_softfloat::catalogue::{CLASSES, Call, Format, Kind, OPERATIONS, ORDERINGS, Operation};
 use binade_softfloat::{Flags, IntegerFormat};
 
 use super::{IntTy, Ty, Types};
@@ -12,6 +12,16 @@ use super::{IntTy, Ty, Types};
 pub fn format_named(name: &str) -> Option<Format> {
     let is_listed = || Format::named().any(|(known, _)| known == name);
     name.parse().ok().filter(|format: &Format| format.is_float() || is_listed())
+}
+
+/// The entries with this name. Each family of formats may have one, and all take the same operands.
+pub fn entries(name: &str) -> impl Iterator<Item = &'static Operation> {
+    OPERATIONS.iter().filter(move |entry| entry.name == name && entry.target.is_none())
+}
+
+/// Whether an intrinsic with these operands starts with a type, as none of them has its format (20.4:1).
+pub fn names_type(operands: &[Kind]) -> bool {
+    !operands.iter().any(|kind| matches!(kind, Kind::Bits | Kind::Slice))
 }
 
 pub(super) fn integer_format(ty: IntTy) -> Format {

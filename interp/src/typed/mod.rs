@@ -10,6 +10,7 @@ mod tree;
 mod types;
 
 pub use formats::{Essentials, Provided, format_named};
+pub(crate) use formats::{entries, names_type};
 pub use number::{FloatTy, IntTy};
 pub use recipe::{Operation, Recipe, Setting};
 pub use tree::{

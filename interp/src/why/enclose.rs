@@ -49,8 +49,48 @@ fn samples(number: &Real, kind: Kind) -> Option<(Vec<Value<'static>>, Real)> {
     Some((points.iter().map(|point| Value::Bits(point.bits)).collect(), &high_value - &low_value))
 }
 
+/// The sine and the cosine. A large angle is split into parts that the widest format holds exactly.
+fn sine_and_cosine(angle: &Real) -> Option<[Real; 2]> {
+    let directly = |angle: &Real| {
+        let [sine, cosine] =
+            ["sin", "cos"].map(|name| sampled(Call::new(name, WIDEST).ok()?, &[angle]));
+        Some([sine?, cosine?])
+    };
+    if !is_worth_splitting(angle) {
+        return directly(angle);
+    }
+    let (significand, exponent, _) = angle.leading(400);
+    let head = Real::dyadic(significand, exponent);
+    let head = if angle.sign()?.is_lt() { -&head } else { head };
+    let ([sine, cosine], [rest_sine, rest_cosine]) =
+        (directly(&head)?, sine_and_cosine(&(angle - &head))?);
+    Some([
+        &(&sine * &rest_cosine) + &(&cosine * &rest_sine),
+        &(&cosine * &rest_cosine) - &(&sine * &rest_sine),
+    ])
+}
+
+/// Whether an angle is large, though not so large that it would take very many parts.
+fn is_worth_splitting(angle: &Real) -> bool {
+    angle.sign().is_some_and(Ordering::is_ne) && (64..=1 << 14).contains(&angle.binary_exponent())
+}
+
 /// A ball that holds the function's value, or `None` if it has none.
 pub fn enclose(call: Call, operands: &[&Real]) -> Option<Real> {
+    match (call.operation().name, operands) {
+        (name @ ("sin" | "cos" | "tan"), [angle]) if is_worth_splitting(angle) => {
+            let [sine, cosine] = sine_and_cosine(angle)?;
+            Some(match name {
+                "sin" => sine,
+                "cos" => cosine,
+                _ => &sine / &cosine,
+            })
+        }
+        _ => sampled(call, operands),
+    }
+}
+
+fn sampled(call: Call, operands: &[&Real]) -> Option<Real> {
     let mut corners: Vec<Vec<Value>> = vec![Vec::new()];
     let mut width = Real::from(0);
     for (operand, &kind) in operands.iter().zip(call.operation().operands) {
@@ -81,16 +121,14 @@ pub fn enclose(call: Call, operands: &[&Real]) -> Option<Real> {
     }
     let (first, last) = (&values[0], &values[values.len() - 1]);
     let range = values[1..].iter().fold(first.clone(), |range, value| range.hull(value));
-    Some(match call.operation().name {
+    let is_narrow = width.compare(&Real::dyadic(1, -2)).is_some_and(Ordering::is_lt);
+    let falls = (first.sign(), last.sign()) == (Some(Ordering::Greater), Some(Ordering::Less));
+    Some(match call.operation().name.trim_suffix("_pi") {
+        "sin" | "cos" | "tan" if !is_narrow => Real::unknown(),
         // With |f''| at most π², the curve strays from a chord of width w by less than 2 w².
-        "sin" | "cos" | "sin_pi" | "cos_pi" => range.widened(&(&width * &width).scaled(2, 1)),
+        "sin" | "cos" => range.widened(&(&width * &width).scaled(2, 1)),
         // In less than a quarter, the sign falls only across a pole.
-        "tan" | "tan_pi" => {
-            let is_narrow = width.compare(&Real::dyadic(1, -2)).is_some_and(|order| order.is_lt());
-            let falls =
-                (first.sign(), last.sign()) == (Some(Ordering::Greater), Some(Ordering::Less));
-            if is_narrow && !falls { range } else { Real::unknown() }
-        }
+        "tan" if falls => Real::unknown(),
         _ => range,
     })
 }

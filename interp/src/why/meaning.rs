@@ -6,8 +6,10 @@ use binade_softfloat::Rounding;
 use binade_softfloat::catalogue::Call;
 
 use super::enclose::enclose;
+use super::shadow::Traced;
 use crate::inspect::{Grid, Number, WIDEST};
 use crate::real::Real;
+use crate::{Datum, Event, Operation};
 
 /// An operand, or the product of two, with a sign.
 #[derive(Clone, Copy)]
@@ -31,8 +33,14 @@ pub enum Meaning {
     ReciprocalRoot,
     /// The root of the sum of the squares.
     Norm,
-    /// The sum of the squares of the differences between two slices.
-    DistanceSquare,
+    /// The exponent of the leading digit, in this radix.
+    Exponent(u32),
+    /// A product over 2^`scale`: of the operands, or of the sums or the differences of two slices.
+    Product {
+        /// Whether the second slice is subtracted, if there is one.
+        subtracts: Option<bool>,
+        scale: i64,
+    },
     /// The multiple of a unit that a direction chooses. The program asks for that, so it is no error.
     Multiple(Real, Rounding),
     Remainder(Rounding),
@@ -86,19 +94,36 @@ fn total(terms: impl Iterator<Item = Real>) -> Real {
 }
 
 impl Meaning {
-    /// The meaning of the result at `index` of a call with `count` numeric operands, of which `last`
-    /// is the last float. `None` if it is about encodings, as `next_up` is, and not about numbers.
-    pub fn of(
-        call: Call,
-        rounding: Rounding,
-        (count, last): (usize, Option<Number>),
-        index: usize,
-    ) -> Option<Meaning> {
+    /// The meaning of the result at `index`. `None` if it is about encodings, as `next_up` is, and not
+    /// about numbers.
+    pub fn of(event: &Event, call: Call, operands: &[Traced], index: usize) -> Option<Meaning> {
+        match (&event.operation, &event.operands[..]) {
+            (Operation::Literal(text), _) | (_, [Datum::Text(text)]) => {
+                return Real::parse(text).map(Meaning::Written);
+            }
+            // `round`, when no sticky bit hides the number.
+            (
+                _,
+                &[
+                    Datum::Bool(negative),
+                    Datum::Integer(exponent),
+                    Datum::Integer(digits),
+                    Datum::Bool(false),
+                ],
+            ) => {
+                let significand = Real::dyadic(if negative { -digits } else { digits }, 0);
+                let exponent = i32::try_from(exponent).ok()?.into();
+                return Some(Meaning::Written(
+                    significand.scaled(Grid::of(call.format()).radix, exponent),
+                ));
+            }
+            _ => {}
+        }
+        let (count, rounding) = (operands.len(), event.env.rounding);
         let plus = |operand| Term { negative: false, operand, times: None };
         let minus = |operand| Term { negative: true, ..plus(operand) };
         let product = |operand, other| Term { times: Some(other), ..plus(operand) };
         let (name, half) = (call.operation().name, count / 2);
-        let name = name.trim_start_matches("kernel_").trim_end_matches("_fused");
         let terms = match name.trim_start_matches("augmented_") {
             // Exact arithmetic leaves nothing over for the second result.
             _ if index == 1 && name.starts_with("augmented_") => Vec::new(),
@@ -110,7 +135,16 @@ impl Meaning {
             "mul_add" => vec![product(0, 1), plus(2)],
             "to_int" => return Some(Meaning::Multiple(Real::from(1), rounding)),
             _ if call.operation().target.is_some() => vec![plus(0)],
-            name => return Meaning::named(name, call, rounding, last),
+            "reduce" => vec![plus(0)],
+            "scaled_product" | "scaled_product_sum" | "scaled_product_difference" => {
+                let Datum::Integer(scale) = event.results[1] else { return None };
+                let subtracts = (name != "scaled_product").then(|| name.ends_with("difference"));
+                return Some(Meaning::Product { subtracts, scale: scale as i64 });
+            }
+            name => {
+                let last = operands.iter().rev().find_map(|operand| operand.number);
+                return Meaning::named(name, call, rounding, last);
+            }
         };
         Some(Meaning::Polynomial(terms))
     }
@@ -126,8 +160,8 @@ impl Meaning {
             "inv" => Meaning::Reciprocal,
             "sqrt" => Meaning::Root,
             "reciprocal_sqrt" => Meaning::ReciprocalRoot,
-            "hypot" | "norm" => Meaning::Norm,
-            "distance_square" => Meaning::DistanceSquare,
+            "hypot" => Meaning::Norm,
+            "log_b" => Meaning::Exponent(Grid::of(call.format()).radix),
             "round_to_integral" => Meaning::Multiple(Real::from(1), rounding),
             "quantize" => {
                 Meaning::Multiple(Real::from(1).scaled(10, last?.decoded()?.1.exponent), rounding)
@@ -136,7 +170,7 @@ impl Meaning {
             "truncated_remainder" | "truncated_remainder_quotient" => {
                 Meaning::Remainder(Rounding::TowardZero)
             }
-            "copy_sign" => Meaning::WithSign { negative: last?.decoded()?.1.negative },
+            "copy_sign" => Meaning::WithSign { negative: last?.is_sign_negative() },
             "scale_b" => Meaning::Scaled(Grid::of(call.format()).radix),
             "npwr" => elementary("pown")?,
             "nroot" => elementary("rootn")?,
@@ -165,10 +199,22 @@ impl Meaning {
             }))),
             (Meaning::Magnitude, _) => Some(total(operands.iter().map(|x| x.abs()))),
             (Meaning::Norm, _) => root(&total(operands.iter().map(|x| square(x)))),
-            (Meaning::DistanceSquare, _) => {
-                let (left, right) = operands.split_at(operands.len() / 2);
-                Some(total(left.iter().zip(right).map(|(&x, &y)| square(&(x - y)))))
+            (&Meaning::Product { subtracts, scale }, _) => {
+                let (left, right) =
+                    operands.split_at(operands.len() >> u8::from(subtracts.is_some()));
+                let times = |product: Real, (at, &x): (usize, &&Real)| match subtracts {
+                    None => &product * x,
+                    Some(false) => &product * &(x + right[at]),
+                    Some(true) => &product * &(x - right[at]),
+                };
+                Some(left.iter().enumerate().fold(one, times).scaled(2, -scale))
             }
+            (&Meaning::Exponent(radix), [x]) if !x.is_zero() => decided(x.sign().and_then(|_| {
+                let exponent = if radix == 2 { x.binary_exponent() } else { x.decimal_exponent() };
+                let leading = x.abs().scaled(radix, -exponent).floor()?.to_integer()?;
+                (1..radix.into()).contains(&leading).then(|| Real::from(exponent))
+            })),
+            (Meaning::Exponent(_), _) => None,
             (Meaning::Quotient, [x, y]) => quotient(x, y),
             (Meaning::Reciprocal, [x]) => quotient(&one, x),
             (Meaning::Root, [x]) => root(x),

@@ -3,11 +3,15 @@
 //! A [`Recorder`] is told of each float operation, and does it again over the real numbers
 //! (`meaning`), starting from the literals as they are written. Each float then has a `shadow`: its
 //! true value, and how its error is shared among the places that rounded. Each `site` in the source
-//! keeps a summary of its steps. `verdict`, `causes` and `steps` write the three parts of a report.
+//! keeps a summary of its steps and of what it has to `decide`. `verdict`, `causes`, `names` and `steps`
+//! write the parts of a report.
 
 mod causes;
+mod decide;
 mod enclose;
+mod kernel;
 mod meaning;
+mod names;
 mod record;
 mod shadow;
 mod site;
@@ -20,9 +24,9 @@ pub use record::{LIVE_VALUES, OPERATIONS, Recorder};
 use shadow::{SiteId, Traced};
 use site::{Decision, Site};
 
-use crate::diagnostic::printable;
 use crate::inspect::{Grid, Number};
-use crate::layout::{Ink, Screen, counted, grouped, shortened};
+use crate::layout::{Ink, Screen, abridged, counted, grouped, printable, shortened};
+use crate::real::{Real, Rough};
 use crate::{Datum, Sources, Span, Style};
 
 /// The most floats of one aggregate that are explained.
@@ -42,13 +46,23 @@ impl Report<'_> {
     fn source(&self, span: Span, limit: usize) -> String {
         let words: Vec<&str> =
             self.sources.text(span).trim_end_matches(';').split_whitespace().collect();
-        shortened(&words.join(" "), limit).chars().map(printable).collect()
+        printable(&shortened(&words.join(" "), limit))
+    }
+
+    /// What a table calls a site.
+    fn label(&self, site: &Site, limit: usize) -> String {
+        match self.sources.text(site.span).split_once('(').filter(|_| site.is_in_kernel) {
+            Some((kernel, _)) if kernel.starts_with("@lane_") => {
+                format!("{} in {}", site.name, printable(kernel.trim_end()))
+            }
+            _ => self.source(site.span, limit),
+        }
     }
 
     /// The file and the line of `span`. An entry that was typed has no file.
     fn place(&self, span: Span) -> Option<String> {
         let file = self.sources[span.file].path.file_name()?.to_string_lossy();
-        let file: String = file.chars().map(printable).collect();
+        let file = printable(&file);
         (!file.starts_with('<')).then(|| format!("{file}:{}", self.sources.position(span).line))
     }
 
@@ -93,8 +107,27 @@ fn digits_for(number: Number) -> usize {
     (Grid::of(number.format).decimal_digits() + 5).max(12)
 }
 
+/// `count`, or for a wide format no more digits than it takes to see `error` in `value`.
+fn digits_apart(count: usize, value: &Real, error: Rough) -> usize {
+    if error.is_zero() || value.sign().is_none_or(|sign| sign.is_eq()) {
+        return count;
+    }
+    let agreeing = value.decimal_exponent() - Real::from(error).decimal_exponent();
+    count.min(agreeing.max(34) as usize + 6)
+}
+
+/// What a program prints for `number`, abridged if that is very long.
+fn shown(number: Number) -> String {
+    abridged(&number.as_printed())
+}
+
+/// Whether a decision gave `value`. It knows `Ordering.Less` as `less`.
+fn is_outcome(value: &Datum, outcome: &str) -> bool {
+    value.to_string().trim_prefix("Ordering.").eq_ignore_ascii_case(outcome)
+}
+
 /// The floats within `datum`, each with the path to it.
-fn floats<'d>(path: &str, datum: &'d Datum) -> Vec<(String, &'d crate::Float)> {
+pub(crate) fn floats<'d>(path: &str, datum: &'d Datum) -> Vec<(String, &'d crate::Float)> {
     match datum {
         Datum::Float(float) => vec![(path.to_owned(), float)],
         Datum::Array { elements, .. } => {
@@ -127,9 +160,11 @@ impl Recorder {
     }
 
     /// Explains the values of the last entry, each of which has a name unless it is the entry's result.
+    /// It has none if it `trapped`.
     pub(crate) fn explain(
         &self,
         values: &[(&str, &Datum)],
+        trapped: Option<Span>,
         sources: &Sources,
         screen: Screen,
     ) -> String {
@@ -157,7 +192,13 @@ impl Recorder {
                 .unwrap_or(rest)
                 .trim_matches([' ', '\n', ')', ';'])
                 .is_empty();
-            is_last && matches!(values, [(_, value)] if value.to_string() == decision.outcome)
+            match trapped {
+                Some(trap) => trap.file == span.file && trap.range().contains(&span.range().start),
+                None => {
+                    is_last
+                        && matches!(values, [(_, value)] if is_outcome(value, &decision.outcome))
+                }
+            }
         };
         let direct = self.last_decision.as_ref().filter(is_result).filter(|_| all == 0);
         let mut changes = report.changes();
@@ -172,11 +213,16 @@ impl Recorder {
             Some(decision) => {
                 sections.push(report.decision(decision, Some(report.changed(decision))))
             }
-            None if all == 0 && !self.is_cut_short => sections.push(report.unchanged()),
+            None if all == 0 && !self.is_cut_short => {
+                let decisions =
+                    (0..self.sites.len()).filter(|&site| self.sites[site].first_decision.is_some());
+                sites.extend(report.behind(&self.last_value).into_iter().chain(decisions));
+                sections.push(report.unchanged(self.last_value.as_ref()));
+            }
             None => {}
         }
         for (path, traced) in &parts {
-            let heading = (all > 1).then(|| screen.paint(Ink::Bold, path) + "\n");
+            let heading = (!path.is_empty()).then(|| screen.paint(Ink::Bold, path) + "\n");
             sections.push(
                 heading.unwrap_or_default()
                     + &report.value(traced, !changes.is_empty(), self.is_cut_short),
@@ -190,6 +236,7 @@ impl Recorder {
         }
         sections.push(report.branches(&changes));
         sections.extend(self.limits(&report));
+        sites.extend((0..self.sites.len()).filter(|_| self.is_cut_short));
         sections.push(report.steps(&sites, 24));
         sections.retain(|section| !section.is_empty());
         sections.join("\n")
@@ -227,7 +274,7 @@ impl Recorder {
                 ]);
             }
             None if self.printed.is_empty() && !self.is_cut_short => {
-                sections.push(report.unchanged())
+                sections.push(report.unchanged(self.last_value.as_ref()))
             }
             None => {}
         }

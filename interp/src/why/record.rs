@@ -5,20 +5,19 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use binade_softfloat::Flags;
-use binade_softfloat::catalogue::{Call, Format, ORDERINGS};
+use binade_softfloat::catalogue::{Call, Format};
+use binade_softfloat::{Class, Flags};
 use rustc_hash::FxHashMap;
 
-use super::meaning::{Meaning, integral};
+use super::meaning::Meaning;
 use super::shadow::{Blame, Loss, Propagation, Shadow, SiteId, Traced, settled};
 use super::site::{Decision, Site, Step};
-use crate::inspect::{Grid, Number};
+use crate::inspect::{BINARY32, BINARY64, Grid, Number};
 use crate::real::{Real, Rough};
-use crate::typed::BinaryOp;
 use crate::{Datum, Event, Float, Operation, Span};
 
 /// The most float operations that are followed in one entry or one program.
-pub const OPERATIONS: u64 = 5_000_000;
+pub const OPERATIONS: u64 = 10_000_000;
 /// The most computed floats that are followed at once. Each takes a few hundred bytes.
 pub const LIVE_VALUES: usize = 250_000;
 
@@ -28,11 +27,15 @@ pub struct Recorder {
     pub(super) sites: Vec<Site>,
     site_ids: FxHashMap<(Span, &'static str, Format), SiteId>,
     pub(super) entry: usize,
-    order: u64,
+    pub(super) order: u64,
     order_at_entry: u64,
     /// Whether some operations were not followed.
     pub(super) is_cut_short: bool,
     pub(super) last_decision: Option<Decision>,
+    /// The float that this entry last computed or looked at.
+    pub(super) last_value: Option<Traced>,
+    /// The kernel whose steps these are, if they are a kernel's.
+    pub(super) kernel: Option<Call>,
     /// For each place that prints a float, the last that it printed and how many it did.
     pub(super) printed: BTreeMap<Span, (Traced, u64)>,
     census: Rc<()>,
@@ -44,6 +47,7 @@ impl Recorder {
     pub(crate) fn begin_entry(&mut self) {
         self.site_ids.clear();
         self.printed.clear();
+        self.last_value = None;
         (self.entry, self.order_at_entry, self.last_decision) = (self.entry + 1, self.order, None);
     }
 
@@ -57,6 +61,11 @@ impl Recorder {
         Rc::strong_count(&self.census) - 1
     }
 
+    /// Whether the last entry did anything with a float, or any entry made a decision on one.
+    pub(crate) fn has_used_floats(&self) -> bool {
+        self.last_value.is_some() || self.sites.iter().any(|site| site.first_decision.is_some())
+    }
+
     /// Whether the last entry printed a float.
     pub(crate) fn has_printed(&self) -> bool {
         !self.printed.is_empty()
@@ -64,26 +73,44 @@ impl Recorder {
 
     /// Takes in one operation. It breaks once a limit is reached.
     pub fn observe(&mut self, event: &Event) -> ControlFlow<()> {
-        let mut operands = Vec::new();
-        event.operands.iter().for_each(|operand| self.gather(operand, &mut operands));
-        self.order += 1;
-        match event.call {
-            Some(call) if event.results.iter().any(|result| matches!(result, Datum::Float(_))) => {
+        if let Some(call) = event.call.filter(|call| call.operation().name.starts_with("lane_"))
+            && self.retrace(event, call)?
+        {
+            return ControlFlow::Continue(());
+        }
+        let operands = || {
+            let mut numbers = Vec::with_capacity(event.operands.len());
+            event.operands.iter().for_each(|operand| self.gather(operand, &mut numbers));
+            numbers
+        };
+        match (event.call, &event.operation) {
+            (Some(call), _)
+                if event.results.iter().any(|result| matches!(result, Datum::Float(_))) =>
+            {
+                let operands = operands();
                 for (index, result) in event.results.iter().enumerate() {
                     if let Datum::Float(result @ Float { origin: Some(origin), .. }) = result {
-                        let shadow = self.follow(event, call, &operands, (result.into(), index));
-                        origin.0.get_or_init(|| Box::new(Rc::new(shadow)));
+                        let shadow =
+                            Rc::new(self.follow(event, call, &operands, (result.into(), index)));
+                        origin.0.get_or_init(|| Box::new(Rc::clone(&shadow)));
+                        self.last_value = Some(Traced { number: Some(result.into()), shadow });
                     }
                 }
             }
-            Some(call) => self.decide(event, call, operands),
-            None => {
-                for printed in operands {
+            (Some(call), _) => {
+                let operands = operands();
+                self.last_value = operands.first().cloned();
+                self.decide(event, call, operands);
+            }
+            (None, Operation::Binary(op)) => self.compare_whole(event, *op),
+            (None, _) => {
+                for printed in operands() {
                     let times = self.printed.get(&event.span).map_or(0, |(_, times)| *times);
                     self.printed.insert(event.span, (printed, times + 1));
                 }
             }
         }
+        self.order += 1;
         if self.order - self.order_at_entry < OPERATIONS && self.live_values() < LIVE_VALUES {
             return ControlFlow::Continue(());
         }
@@ -92,7 +119,7 @@ impl Recorder {
     }
 
     /// The shadow of a value that is taken as it stands.
-    fn given(&self, value: Option<&Real>) -> Shadow {
+    pub(super) fn given(&self, value: Option<&Real>) -> Shadow {
         Shadow {
             site: None,
             value: value.cloned(),
@@ -130,13 +157,22 @@ impl Recorder {
         }
     }
 
-    fn site(&mut self, event: &Event, call: Call, operands: &[Traced]) -> SiteId {
+    pub(super) fn site(&mut self, event: &Event, call: Call, operands: &[Traced]) -> SiteId {
         let name = call.operation().name;
         let id = *self.site_ids.entry((event.span, name, call.target())).or_insert_with(|| {
             let is_literal = matches!(event.operation, Operation::Literal(_));
-            let is_catalogued = matches!(event.operation, Operation::Catalogued);
-            let clause = if is_catalogued { call.operation().clause } else { event.clause };
-            self.sites.push(Site { is_literal, ..Site::new(event.span, self.entry, name, clause) });
+            let is_in_rue = |format| matches!(format, BINARY32 | BINARY64 | Format::Integer(_));
+            let clause = match (self.kernel, &event.operation) {
+                (Some(kernel), _) => kernel.operation().clause,
+                (_, Operation::Catalogued) => call.operation().clause,
+                _ if is_literal || is_in_rue(call.format()) && is_in_rue(call.target()) => {
+                    event.clause
+                }
+                _ => call.operation().clause,
+            };
+            let (is_in_kernel, site) =
+                (self.kernel.is_some(), Site::new(event.span, self.entry, name, clause));
+            self.sites.push(Site { is_literal, is_in_kernel, ..site });
             self.sites.len() - 1
         });
         self.sites[id].sources.extend(operands.iter().filter_map(|operand| operand.shadow.site));
@@ -152,13 +188,7 @@ impl Recorder {
         (result, index): (Number, usize),
     ) -> Shadow {
         let site = self.site(event, call, operands);
-        let last = operands.iter().rev().find_map(|operand| operand.number);
-        let meaning = match (&event.operation, &event.operands[..]) {
-            (Operation::Literal(text), _) | (_, [Datum::Text(text)]) => {
-                Real::parse(text).map(Meaning::Written)
-            }
-            _ => Meaning::of(call, event.env.rounding, (operands.len(), last), index),
-        };
+        let meaning = Meaning::of(event, call, operands, index);
         let value = result.value();
         let values: Option<Vec<&Real>> = operands.iter().map(|operand| operand.value()).collect();
         let mut exact =
@@ -234,7 +264,12 @@ impl Recorder {
         exact: Option<&Real>,
         error: Rough,
     ) -> Step {
-        let is_sum = event.call.is_some_and(|call| matches!(call.operation().name, "add" | "sub"));
+        let numbers = || operands.iter().filter_map(|operand| operand.number);
+        let is_zeroed = event.env.denormals_are_zero
+            && numbers().any(|number| number.class() == Class::Subnormal);
+        let is_sum = event.call.is_some_and(|call| matches!(call.operation().name, "add" | "sub"))
+            && !is_zeroed
+            && !event.flags.contains(Flags::OVERFLOW);
         let is_result = |operand: &Traced| {
             let pair = operand.value().zip(value);
             pair.is_some_and(|(operand, value)| {
@@ -247,66 +282,18 @@ impl Recorder {
             [left, right] if is_sum && !error.is_zero() && is_result(right) => left.number,
             _ => None,
         };
-        let ulps = |exact| Grid::of(result.format).ulps(&error.into(), exact).rough();
+        let ulps = |exact| Grid::of(result.format).rough_ulps(error, exact);
         Step {
             order: self.order,
-            operands: operands.iter().take(3).filter_map(|operand| operand.number).collect(),
+            operands: numbers().take(3).collect(),
             exact: exact.cloned(),
             result,
             error,
             ulps: exact.filter(|_| !error.is_zero()).map(ulps).unwrap_or_default(),
             flags: event.flags,
-            rounding: event.env.rounding,
+            env: event.env,
+            is_zeroed,
             absorbed,
         }
-    }
-
-    /// Records a comparison or a conversion to an integer, with what exact arithmetic would decide.
-    fn decide(&mut self, event: &Event, call: Call, operands: Vec<Traced>) {
-        let (name, [outcome]) = (call.operation().name, &event.results[..]) else { return };
-        let test: Option<fn(Ordering) -> bool> = match (&event.operation, name) {
-            (Operation::Binary(BinaryOp::NotEqual), _) => Some(Ordering::is_ne),
-            (Operation::Binary(BinaryOp::Greater), _) => Some(Ordering::is_gt),
-            (Operation::Binary(BinaryOp::GreaterEqual), _) => Some(Ordering::is_ge),
-            (Operation::Binary(BinaryOp::Equal), _) | (_, "equal_quiet" | "equal_signaling") => {
-                Some(Ordering::is_eq)
-            }
-            (Operation::Binary(BinaryOp::Less), _) | (_, "less_quiet" | "less_signaling") => {
-                Some(Ordering::is_lt)
-            }
-            (Operation::Binary(BinaryOp::LessEqual), _)
-            | (_, "less_equal_quiet" | "less_equal_signaling") => Some(Ordering::is_le),
-            (_, "compare_quiet" | "compare_signaling" | "total_cmp" | "to_int") => None,
-            _ => return,
-        };
-        let true_outcome = match &operands[..] {
-            [only] => {
-                integral(&only.shadow.truth, event.env.rounding).map(|integer| integer.digits(40))
-            }
-            [left, right] => {
-                left.shadow.truth.compare(&right.shadow.truth).map(|order| match (test, outcome) {
-                    (Some(test), _) => test(order).to_string(),
-                    // The total order also tells apart values that are equal, as the two zeros are.
-                    _ if left.number.zip(right.number).and_then(|(x, y)| x.compare(y))
-                        == Some(order) =>
-                    {
-                        outcome.to_string()
-                    }
-                    (_, Datum::Integer(_)) => (order as i8).to_string(),
-                    _ => ORDERINGS[(order as i8 + 1) as usize].0.to_owned(),
-                })
-            }
-            _ => return,
-        };
-        let site = self.site(event, call, &operands);
-        let decision = Decision {
-            order: self.order,
-            site,
-            operands,
-            outcome: outcome.to_string(),
-            true_outcome,
-        };
-        self.sites[site].add_decision(&decision);
-        self.last_decision = Some(decision);
     }
 }

@@ -15,8 +15,8 @@ use crate::real::{Real, Rough};
 const SHARES: usize = 64;
 /// How many times a step must multiply a relative error for that to be worth a mention.
 const NOTABLE_FACTOR: i64 = 8;
-/// Past this many operands, a function that is not a polynomial gives them all one slope.
-const OPERANDS_APART: usize = 3;
+/// Past this many operands, a function that is not a polynomial blames them by the sizes of their errors.
+const OPERANDS_APART: usize = 16;
 
 /// The index of a [`Site`](super::site::Site).
 pub type SiteId = usize;
@@ -164,8 +164,17 @@ impl Propagation<'_> {
                 }
             }
         } else if self.operands.len() > OPERANDS_APART {
-            let total = errors().fold(Rough::default(), |total, error| total + error.abs());
-            slopes = errors().map(|error| inherited / total * error.abs() / error).collect();
+            let is_product = matches!(self.meaning, Meaning::Product { .. });
+            let weight = |operand: &Traced| {
+                if is_product { operand.relative_error() } else { operand.shadow.error.abs() }
+            };
+            let total = self
+                .operands
+                .iter()
+                .fold(Rough::default(), |total, operand| total + weight(operand));
+            let slope =
+                |operand: &Traced| inherited / total * weight(operand) / operand.shadow.error;
+            slopes = self.operands.iter().map(slope).collect();
         } else {
             let wrong: Vec<_> =
                 errors().enumerate().filter(|(_, error)| !error.is_zero()).collect();

@@ -1,6 +1,6 @@
 //! What is remembered of each place in the source. It does not grow however often the place is run.
 
-use binade_softfloat::{Flags, Rounding};
+use binade_softfloat::{Env, Flags, IntegerFormat};
 use rustc_hash::FxHashSet;
 
 use super::shadow::{SiteId, Traced};
@@ -26,12 +26,14 @@ pub struct Step {
     /// The error in units in the last place.
     pub ulps: Rough,
     pub flags: Flags,
-    pub rounding: Rounding,
+    pub env: Env,
+    /// Whether the behaviour had it read a subnormal operand as zero.
+    pub is_zeroed: bool,
     /// The operand that made no difference to a sum, if there is one.
     pub absorbed: Option<Number>,
 }
 
-/// A comparison of floats, or a conversion of one to an integer.
+/// A comparison of floats, or a rounding of one to an integer or to a text of so many places.
 #[derive(Clone)]
 pub struct Decision {
     pub order: u64,
@@ -40,12 +42,10 @@ pub struct Decision {
     pub outcome: String,
     /// The outcome for the true operands, if that is certain.
     pub true_outcome: Option<String>,
-}
-
-impl Decision {
-    pub fn is_changed(&self) -> bool {
-        self.true_outcome.as_ref().is_some_and(|outcome| *outcome != self.outcome)
-    }
+    /// Whether rounding changed the outcome.
+    pub is_changed: bool,
+    /// The integer type that could not hold the operand, if there is one.
+    pub exceeds: Option<IntegerFormat>,
 }
 
 /// One operation in the source, within one entry.
@@ -56,6 +56,8 @@ pub struct Site {
     pub name: &'static str,
     pub clause: &'static str,
     pub is_literal: bool,
+    /// Whether it is one of the operations of which a kernel is made.
+    pub is_in_kernel: bool,
     /// Whether its result has no meaning over the reals, and so is taken as it stands.
     pub is_given: bool,
     /// The sites that made its operands.
@@ -91,6 +93,7 @@ impl Site {
             name,
             clause,
             is_literal: false,
+            is_in_kernel: false,
             is_given: false,
             sources: FxHashSet::default(),
             runs: 0,
@@ -143,7 +146,7 @@ impl Site {
         self.runs += 1;
         self.doubts += u64::from(decision.true_outcome.is_none());
         self.first_decision.get_or_insert_with(|| decision.clone());
-        if decision.is_changed() {
+        if decision.is_changed {
             self.changes += 1;
             self.first_change.get_or_insert_with(|| decision.clone());
         }

@@ -1,21 +1,20 @@
 //! The table of steps, in the order in which they first ran. A loop has a row for each of its lines.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use binade_softfloat::Flags;
+use textwrap::core::display_width;
 
 use super::shadow::SiteId;
 use super::site::{STEPS_KEPT, Site, Step};
-use super::{Report, digits_for};
-use crate::inspect::flag_names;
-use crate::layout::{Ink, counted, grouped, shortened};
+use super::{Report, digits_apart, digits_for, shown};
+use crate::inspect::{Grid, flag_names};
+use crate::layout::{Ink, abridged, counted, grouped};
 use crate::real::{Real, Rough};
 
-/// The room that the columns after the first need for an `f64`.
-const OTHER_COLUMNS: usize = 58;
-
-/// The most that is shown of the digits on which an exact and a rounded result agree.
-const SAME_DIGITS: usize = 40;
+/// The least and the most room for the source of a step, beside its other columns.
+const LABEL_ROOM: RangeInclusive<usize> = 16..=40;
 
 /// One entry of the table.
 enum Row<'a> {
@@ -25,28 +24,37 @@ enum Row<'a> {
     Decision(&'a Site),
 }
 
+/// What is written of an entry.
+struct Cells<'a> {
+    site: &'a Site,
+    ulps: Option<String>,
+    flags: Vec<String>,
+    /// Each result after its mark. A tally has no mark.
+    results: Vec<[String; 2]>,
+}
+
 impl Report<'_> {
-    /// The cells of a step: the exact result and, if it differs, the rounded one beneath it.
+    /// The exact result of a step and, if it differs, the rounded one.
     fn step_cells(&self, step: &Step) -> Vec<[String; 2]> {
         let count =
             step.operands.iter().copied().map(digits_for).fold(digits_for(step.result), usize::max);
+        let count =
+            step.exact.as_ref().map_or(count, |exact| digits_apart(count, exact, step.error));
         let value = step.result.value();
         let rounded = match &value {
-            Some(value) if value.is_exact() && !value.is_zero() => value.digits(count),
-            Some(value) if value.is_zero() && !step.result.to_string().starts_with('-') => {
-                "0".to_owned()
-            }
-            _ => step.result.as_printed(),
+            // A decimal result has its trailing zeros.
+            _ if Grid::of(step.result.format).radix == 10 => shown(step.result),
+            Some(value) if value.is_exact() && !value.is_zero() => abridged(&value.digits(count)),
+            Some(value) if value.is_zero() && !step.result.is_sign_negative() => "0".to_owned(),
+            _ => shown(step.result),
         };
         match step.exact.as_ref().filter(|exact| exact.is_known()) {
             Some(exact) if !step.error.is_zero() || value.is_none() => {
-                let exact = exact.digits(count);
+                let exact = abridged(&exact.digits(count));
                 let same = exact.chars().zip(rounded.chars()).take_while(|(x, y)| x == y);
                 let (same, different) =
                     rounded.split_at(same.map(|(digit, _)| digit.len_utf8()).sum());
-                let start = shortened(same, SAME_DIGITS);
-                let exact = start.clone() + &exact[same.len()..];
-                let rounded = start + &self.screen.paint(Ink::Red, different);
+                let rounded = same.to_owned() + &self.screen.paint(Ink::Red, different);
                 vec![["=".to_owned(), exact], ["→".to_owned(), rounded]]
             }
             Some(_) if !step.flags.contains(Flags::INEXACT) => vec![["=".to_owned(), rounded]],
@@ -54,11 +62,12 @@ impl Report<'_> {
         }
     }
 
-    fn row_lines(&self, row: &Row) -> Vec<Vec<String>> {
-        let (site, step, flags, mut cells) = match *row {
+    fn cells<'a>(&self, row: &Row<'a>) -> Option<Cells<'a>> {
+        let (site, step, flags, results) = match *row {
             Row::Step(site, step) => (site, Some(step), step.flags, self.step_cells(step)),
             Row::Decision(site) => {
-                let outcome = site.first_decision.as_ref().map(|decision| decision.outcome.clone());
+                let outcome =
+                    site.first_decision.as_ref().map(|decision| abridged(&decision.outcome));
                 let cell = match site.runs {
                     1 => ["=".to_owned(), outcome.unwrap_or_default()],
                     runs => [
@@ -70,11 +79,8 @@ impl Report<'_> {
             }
             Row::Folded(ref sites) => {
                 let steps = sites.iter().filter_map(|&site| Some((site, site.worst.as_ref()?)));
-                let Some((site, step)) =
-                    steps.rev().max_by(|x, y| x.1.ulps.total_cmp_magnitude(y.1.ulps))
-                else {
-                    return Vec::new();
-                };
+                let (site, step) =
+                    steps.rev().max_by(|x, y| x.1.ulps.total_cmp_magnitude(y.1.ulps))?;
                 let runs = sites.iter().map(|site| site.runs).sum();
                 let cells = match sites.iter().map(|site| site.roundings()).sum() {
                     0 => vec![[String::new(), format!("{}, all exact", counted(runs, "step"))]],
@@ -98,26 +104,67 @@ impl Report<'_> {
         let ulps = step
             .filter(|step| step.ulps != Rough::default())
             .map(|step| Real::from(step.ulps).signed(2));
-        let room = self.screen.width.saturating_sub(OTHER_COLUMNS).clamp(16, 40);
-        let source = self.source(site.span, 2 * room - 4);
+        Some(Cells { site, ulps, flags: flag_names(flags), results })
+    }
+
+    /// A result after its mark, from which a line break does not part it.
+    fn marked(&self, [mark, text]: &[String; 2]) -> String {
+        let space = if mark.is_empty() { "" } else { "\u{a0}" };
+        self.screen.paint(Ink::Dim, mark) + space + text
+    }
+
+    /// The room that the other columns leave for the source, if there is enough.
+    fn label_room(&self, rows: &[Cells]) -> Option<usize> {
+        let widest = |least: usize, width: &dyn Fn(&Cells) -> Option<usize>| {
+            rows.iter().filter_map(width).fold(least, usize::max) + 2
+        };
+        let numbers = |row: &Cells| {
+            let marked = row.results.iter().filter(|[mark, _]| !mark.is_empty());
+            marked.map(|[_, number]| display_width(number) + 2).max()
+        };
+        let others = widest(6, &|row| Some(row.site.clause.len()))
+            + widest(4, &|row| row.ulps.as_ref().map(String::len))
+            + widest(5, &|row| row.flags.iter().map(String::len).max())
+            + widest(20, &numbers);
+        let places = rows.iter().filter_map(|row| self.place(row.site.span));
+        let least = places.map(|place| display_width(&place)).fold(*LABEL_ROOM.start(), usize::max);
+        let room = self.screen.width.checked_sub(others).filter(|&room| room >= least)?;
+        Some(room.min(*LABEL_ROOM.end()))
+    }
+
+    /// The lines of an entry in a table whose first column has this much room.
+    fn side_by_side(&self, cells: &Cells, room: usize) -> Vec<Vec<String>> {
+        let source = self.label(cells.site, 2 * room - 4);
         let options = textwrap::Options::new(room)
             .subsequent_indent("  ")
-            .word_separator(textwrap::WordSeparator::AsciiSpace);
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
         let label = textwrap::wrap(&source, options)
             .into_iter()
             .map(|line| self.screen.paint(Ink::Cyan, line));
-        let label = label.chain(self.place(site.span)).collect();
-        let columns =
-            [label, vec![site.clause.to_owned()], Vec::from_iter(ulps), flag_names(flags)];
-        let height = columns.iter().map(Vec::len).fold(cells.len(), usize::max);
-        cells.resize(height, Default::default());
-        let line = |(at, [mark, text]): (usize, [String; 2])| {
-            let left = columns.iter().map(|column| column.get(at).cloned().unwrap_or_default());
-            let mark =
-                if mark.is_empty() { mark } else { self.screen.paint(Ink::Dim, mark) + "\u{a0}" };
-            left.chain([mark + &text]).collect()
+        let columns: [Vec<String>; 5] = [
+            label.chain(self.place(cells.site.span)).collect(),
+            vec![cells.site.clause.to_owned()],
+            Vec::from_iter(cells.ulps.clone()),
+            cells.flags.clone(),
+            cells.results.iter().map(|result| self.marked(result)).collect(),
+        ];
+        let line = |at: usize| {
+            columns.iter().map(|column| column.get(at).cloned().unwrap_or_default()).collect()
         };
-        cells.into_iter().enumerate().map(line).collect()
+        (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
+    }
+
+    /// An entry with its results beneath it, for a narrow screen or a wide format.
+    fn stacked(&self, cells: &Cells) -> String {
+        let ulps = cells.ulps.as_ref().map(|ulps| format!("{ulps}\u{a0}ulp"));
+        let facts = self.place(cells.site.span).into_iter().chain([cells.site.clause.to_owned()]);
+        let facts: Vec<String> = facts.chain(ulps).chain(cells.flags.clone()).collect();
+        let label = self.screen.paint(Ink::Cyan, self.label(cells.site, 40));
+        let results =
+            cells.results.iter().map(|result| self.screen.paragraph("  ", &self.marked(result)));
+        self.screen.paragraph("", &format!("{label} ({})", facts.join(", ")))
+            + &results.collect::<String>()
     }
 
     /// The table of the steps at `sites`, with at most `limit` entries.
@@ -165,17 +212,27 @@ impl Report<'_> {
         }
         rows.sort_by_key(|&(order, _)| order);
 
-        let heading = ["Step", "clause", "ulps", "flags", "=\u{a0}exact, → rounded"];
-        let mut lines = vec![heading.map(|title| self.screen.paint(Ink::Bold, title)).to_vec()];
-        let left_out = rows.len().saturating_sub(limit);
-        for (index, (_, row)) in rows.iter().enumerate() {
-            if index == limit / 2 && left_out > 0 {
-                lines.push(vec![format!("… {}", counted(left_out as u64, "more step"))]);
-            } else if !(limit / 2..limit / 2 + left_out).contains(&index) {
-                lines.extend(self.row_lines(row));
-            }
+        let (start, left_out) = (rows.len().min(limit / 2), rows.len().saturating_sub(limit));
+        rows.drain(start..start + left_out);
+        let cells: Vec<Cells> = rows.iter().filter_map(|(_, row)| self.cells(row)).collect();
+        let gap = |index| {
+            (index == limit / 2 && left_out > 0)
+                .then(|| format!("… {}", counted(left_out as u64, "more step")))
+        };
+        let bold = |title| self.screen.paint(Ink::Bold, title);
+        let Some(room) = self.label_room(&cells) else {
+            let entry = |(index, cells)| {
+                gap(index).map(|gap| gap + "\n").unwrap_or_default() + &self.stacked(cells)
+            };
+            let entries: String = cells.iter().enumerate().map(entry).collect();
+            return format!("{}\n{entries}", bold("Steps (= exact, → rounded)"));
+        };
+        let mut lines =
+            vec![["Step", "clause", "ulps", "flags", "= exact, → rounded"].map(bold).to_vec()];
+        for (index, cells) in cells.iter().enumerate() {
+            lines.extend(gap(index).map(|gap| vec![gap]));
+            lines.extend(self.side_by_side(cells, room));
         }
-        // The space after a mark is one at which a line does not wrap.
-        self.screen.table("", &lines).replace('\u{a0}', " ")
+        self.screen.table("", &lines)
     }
 }

@@ -3,11 +3,14 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use binade_softfloat::catalogue::Format;
+
+use super::decide::range;
 use super::shadow::{Blame, Loss, SiteId, Traced, settled};
 use super::site::Decision;
-use super::{Report, digits_for};
+use super::{Report, digits_apart, digits_for, shown};
 use crate::inspect::{Grid, Number};
-use crate::layout::{Ink, counted, grouped};
+use crate::layout::{Ink, abridged, counted, grouped};
 use crate::real::{Real, Rough};
 
 /// The most changed decisions that are described.
@@ -33,9 +36,9 @@ pub fn stored(number: Number, count: usize) -> String {
         Some(value)
             if value.is_exact() && !value.is_zero() && Grid::of(number.format).radix == 2 =>
         {
-            value.digits(count)
+            abridged(&value.digits(count))
         }
-        _ => number.as_printed(),
+        _ => shown(number),
     }
 }
 
@@ -86,11 +89,13 @@ impl Report<'_> {
     /// The verdict on a float, and the causes of its error.
     pub(super) fn value(&self, traced: &Traced, has_branched: bool, is_cut_short: bool) -> String {
         let (Some(number), shadow) = (traced.number, &traced.shadow) else { return String::new() };
-        let (count, truth, grid) = (digits_for(number), &shadow.truth, Grid::of(number.format));
-        let (shortest, in_full) = (number.as_printed(), stored(number, count));
-        let is_as_printed = Real::parse(&shortest)
-            .zip(traced.value())
-            .is_none_or(|(text, value)| text.compare(value).is_none_or(Ordering::is_eq));
+        let (truth, grid) = (&shadow.truth, Grid::of(number.format));
+        let count = digits_apart(digits_for(number), truth, shadow.error);
+        let (shortest, in_full) = (shown(number), stored(number, count));
+        let is_as_printed = grid.radix == 10
+            || Real::parse(&number.as_printed())
+                .zip(traced.value())
+                .is_none_or(|(text, value)| text.compare(value).is_none_or(Ordering::is_eq));
         let computed = match is_as_printed {
             true => format!("{shortest} ({})", number.format),
             false => format!("{in_full} ({}, printed as {shortest})", number.format),
@@ -112,8 +117,10 @@ impl Report<'_> {
             (_, digits) => format!("known to {}", counted(digits as u64, "digit")),
         };
         let path = if has_branched { ", along the branches that were taken" } else { "" };
-        let true_answer =
-            format!("{} ({certainty}{path})", self.screen.paint(Ink::Green, truth.digits(count)));
+        let true_answer = format!(
+            "{} ({certainty}{path})",
+            self.screen.paint(Ink::Green, abridged(&truth.digits(count)))
+        );
         let Some(error) = traced.value().map(|value| value - truth) else {
             return self.opening(true_answer, computed, None) + &breakdown + &assumptions;
         };
@@ -136,10 +143,13 @@ impl Report<'_> {
                 )
             }
         };
+        let is_computed = shadow.site.is_some_and(|site| !self.sites[site].is_literal);
+        let appearance = self.appearance(number).filter(|_| is_computed);
         let ulps = truth.sign().filter(|sign| sign.is_ne()).map(|_| grid.ulps(&error, truth));
         self.opening(true_answer, computed, Some(size))
             + &self.causes(&shadow.blame, &error, ulps, &sites)
             + &breakdown
+            + &appearance.unwrap_or_default()
             + &assumptions
     }
 
@@ -163,7 +173,7 @@ impl Report<'_> {
         let operands = &decision.operands[..];
         let (first, second) = (&operands[0], operands.get(1));
         let count = first.number.map_or(20, digits_for);
-        let truths = |operand: &Traced| operand.shadow.truth.digits(count);
+        let truths = |operand: &Traced| abridged(&operand.shadow.truth.digits(count));
         // A comparison turns on the difference between its sides.
         let true_gap = second.map_or(first.shadow.truth.clone(), |second| {
             &first.shadow.truth - &second.shadow.truth
@@ -172,8 +182,10 @@ impl Report<'_> {
             Some(second) => first.value().zip(second.value()).map(|(x, y)| x - y),
             None => first.value().cloned(),
         };
-        let outcome =
-            decision.true_outcome.as_ref().map(|outcome| self.screen.paint(Ink::Green, outcome));
+        let outcome = decision
+            .true_outcome
+            .as_ref()
+            .map(|outcome| self.screen.paint(Ink::Green, abridged(outcome)));
         let truth = match (operands.iter().find_map(|operand| operand.shadow.loss), outcome, second)
         {
             (Some(loss), ..) => self.loss(loss),
@@ -192,11 +204,11 @@ impl Report<'_> {
             ),
             (_, None, None) => format!("too close to call, as the operand is {}", truths(first)),
         };
-        let ink = if decision.is_changed() { Ink::Red } else { Ink::Green };
+        let ink = if decision.is_changed { Ink::Red } else { Ink::Green };
         let link = if second.is_some() { "as" } else { "as the operand is" };
         let computed = format!(
             "{}, {link} {}",
-            self.screen.paint(ink, &decision.outcome),
+            self.screen.paint(ink, abridged(&decision.outcome)),
             self.computed_operands(decision)
         );
 
@@ -241,8 +253,16 @@ impl Report<'_> {
                 "a NaN is not less than, equal to or greater than anything, even itself.",
             )
         });
-        let parts =
-            [heading, Some(self.opening(truth, computed, size)), causes, breakdown, unordered];
+        let exceeded = decision.exceeds.map(|format| {
+            let [least, greatest] = range(format).map(|end| end.digits(40));
+            let name = Format::Integer(format);
+            self.note(
+                "Out of range",
+                &format!("{name} holds only the integers from {least} to {greatest}."),
+            )
+        });
+        let opening = Some(self.opening(truth, computed, size));
+        let parts = [heading, opening, causes, breakdown, unordered, exceeded];
         parts.into_iter().flatten().collect::<String>() + &self.assumptions(operands, &sites)
     }
 
@@ -271,7 +291,7 @@ impl Report<'_> {
             let text = format!(
                 "{} gave {} for {}, where exact arithmetic gives {}{}.",
                 self.quote(site.span),
-                decision.outcome,
+                abridged(&decision.outcome),
                 self.computed_operands(decision),
                 decision.true_outcome.as_deref().unwrap_or_default(),
                 if site.changes > 1 {
@@ -285,17 +305,24 @@ impl Report<'_> {
         changes.iter().take(BRANCHES_SHOWN).map(note).collect()
     }
 
-    /// For a result that is not a float, when no decision is known to have changed.
-    pub(super) fn unchanged(&self) -> String {
+    /// For a result that is not a float, when no decision is known to have changed. With no decision at
+    /// all, it is about the `last` float.
+    pub(super) fn unchanged(&self, last: Option<&Traced>) -> String {
         let decisions = self.sites.iter().filter(|site| site.first_decision.is_some());
         let (runs, doubts) =
             decisions.fold((0, 0), |(runs, doubts), site| (runs + site.runs, doubts + site.doubts));
+        if let (0, Some(last)) = (runs, last) {
+            let source =
+                last.shadow.site.map(|site| format!(" is {}", self.quote(self.sites[site].span)));
+            let heading = format!("The last float on the way{}:", source.unwrap_or_default());
+            return self.screen.paragraph("", &heading) + &self.value(last, false, false);
+        }
         let text = match (runs, doubts) {
             (0, _) => {
-                "No float was compared or made an integer, so rounding played no part.".to_owned()
+                "No float took part, so nothing was rounded. Integers are exact, though their `/` drops the remainder.".to_owned()
             }
             (_, 0) => format!(
-                "Rounding changed nothing: exact arithmetic gives the same outcome for every comparison and conversion to an integer ({} in all).",
+                "Rounding changed nothing: exact arithmetic gives the same outcome for every comparison, conversion to an integer and rounded text ({} in all).",
                 grouped(runs)
             ),
             _ => format!(

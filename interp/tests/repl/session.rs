@@ -30,7 +30,7 @@ fn an_entry_that_fails_changes_nothing() {
         ("x = 2.0; 1 / 0", Status::Trapped),
         ("loop { x += 1.0; }", Status::Failed),
         ("x = 2.0; std.exit(3)", Status::Quit(3)),
-        (":bits 1", Status::Failed),
+        (":bits 1 + 1", Status::Failed),
         (":round sideways", Status::Failed),
         (":load no-such-file.rue", Status::Failed),
     ];
@@ -72,8 +72,56 @@ fn commands_look_at_the_last_entry_and_may_be_shortened() {
     assert_has(&last_answer(&["let x: f32 = -2.0", ":b"]), &["0xc0000000", "128 - 127 = 1"]);
     assert_has(&last_answer(&["1.0 + true", ":explain"]), &["E0206"]);
     assert_has(&last_answer(&[":explain 3.12:7"]), &["3.12:7 ("]);
+    assert_has(&last_answer(&["1.0", ":why 2.0 * 3.0", ":bits"]), &["6.0: f64"]);
+    assert_has(&last_answer(&["1.0", ":bits 2.0 * 3.0", ":why"]), &["true answer 6 "]);
+    assert_has(&last_answer(&["quit"]), &[":quit"]);
+    assert_eq!(last_answer(&["let quit = 1", "quit"]), "1: i32");
     assert_eq!(last_answer(&[":wyh"]), "error: there is no command `:wyh`; try :why");
     assert_has(&last_answer(&[":e"]), &[":env or :engine or :explain"]);
+}
+
+#[test]
+fn bits_takes_numbers_and_encodings() {
+    let cases = [
+        ("3", "3.0: f64"),
+        ("-inf", "-inf: f64"),
+        ("0x3f80_0000", "1.0: f32"),
+        ("0x3c00", "1.0: f16"),
+        ("bf16 0x4040", "3.0: bf16"),
+        ("f16 2049", "2048.0: f16"),
+        ("0x1p4", "16.0: f64"),
+        ("0x123", "error: name the format"),
+        ("f16 0x12345", "error: an encoding must"),
+    ];
+    for (source, start) in cases {
+        let answer = last_answer(&[&format!(":bits {source}")]);
+        assert!(answer.starts_with(start), "{answer}");
+    }
+    assert!(last_answer(&["let inf = 2.0", ":bits inf"]).starts_with("2.0: f64"));
+}
+
+#[test]
+fn intrinsics_and_formats_are_explained() {
+    assert_has(&last_answer(&[":explain @mul_add"]), &["@mul_add(T, T, T) -> T", "14.1:6 ("]);
+    assert_has(&last_answer(&[":help @float_to_int"]), &["3.12:17 ("]);
+    assert_has(
+        &last_answer(&[":explain f16"]),
+        &["11 bits", "greatest 65504", "least positive 5.9604644775390625e-8"],
+    );
+    assert_has(
+        &last_answer(&[":explain d32bid"]),
+        &["greatest 9.999999e+96", "least positive 1e-101"],
+    );
+    for name in Repl::new(&Disk, Style::Plain).complete("@", 1).1 {
+        assert!(binade_interp::explain(&name).is_some(), "{name}");
+    }
+}
+
+#[test]
+fn a_type_that_is_defined_again_is_another_type() {
+    let entries =
+        ["struct P { x: f64 }", "let p = P { x: 1.0 }", "struct P { y: f32 }", "let q: P = p"];
+    assert_has(&last_answer(&entries), &["[E0206]", "two definitions of one name"]);
 }
 
 #[test]

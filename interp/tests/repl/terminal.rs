@@ -70,6 +70,19 @@ impl Terminal {
         self.parser.screen().contents()
     }
 
+    /// Presses keys again and again, until the screen has `text`.
+    fn insist(&mut self, keys: &str, text: &str) {
+        for _ in 0..300 {
+            self.press(keys, |_| true);
+            std::thread::sleep(Duration::from_millis(200));
+            self.output.try_iter().for_each(|bytes| self.parser.process(&bytes));
+            if self.parser.screen().contents().contains(text) {
+                return;
+            }
+        }
+        panic!("after {keys:?}:\n{}", self.parser.screen().contents());
+    }
+
     /// Types a line at the top of a clear screen, without Enter.
     fn start_line(&mut self, line: &str) {
         self.press(CLEAR_SCREEN, |screen| is_at_prompt(screen) && screen.cursor_position().0 == 0);
@@ -137,16 +150,9 @@ fn a_trap_and_an_interrupted_loop_leave_bindings_intact() {
     // `:why` shows no output, so Ctrl-C is pressed until the loop has begun and is stopped.
     terminal.start_line(":why loop { x += 1.0; }");
     terminal.press("\r", |screen| !screen.bracketed_paste());
-    for _ in 0..300 {
-        if !terminal.press(CONTROL_C, |_| true).contains("interrupted") {
-            std::thread::sleep(Duration::from_millis(100));
-            terminal.output.try_iter().for_each(|bytes| terminal.parser.process(&bytes));
-        } else {
-            break;
-        }
-    }
-    terminal.press("", |screen| screen.contents().contains("interrupted"));
-    terminal.press("x\r", |screen| screen.contents().contains("1.5: f64"));
+    terminal.insist(CONTROL_C, "interrupted");
+    // A Ctrl-C too many discards what is typed with it.
+    terminal.insist("x\r", "1.5: f64");
 }
 
 #[test]

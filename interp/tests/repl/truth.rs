@@ -206,7 +206,7 @@ fn every_digit_that_is_shown_of_a_chaotic_loop_is_right() {
     assert!(short > 0, "no run was near the end of the precision");
 }
 
-/// The digits are mpmath's, at a precision of 400.
+/// The digits are mpmath's, at a precision of 1,200.
 #[test]
 fn roots_and_elementary_functions_have_their_true_digits() {
     let cases = [
@@ -218,6 +218,8 @@ fn roots_and_elementary_functions_have_their_true_digits() {
         ("@atan2(0.1f16, -0.7)", "2.99969559898562931564979176617694980118938764"),
         ("@tan(1.5707963f32)", "37320539.5867165413200406424654084941120664563"),
         ("@cos(1e22 + 0.1)", "0.605679013304800376912946829866506046929807365"),
+        ("@sin(1e300)", "-0.985750425160376996609047531429895469077715313"),
+        ("@tan(-1e1000f128 / 3.0)", "-1.05015974911755024116483753763104851108019326"),
         ("@hypot(0.1, 0.2)", "0.223606797749978969640917366873127623544061836"),
         ("@tanh(@sqrt(0.3))", "0.498811369722301962149735956630729929440382053"),
         ("@rootn(0.1, 3)", "0.464158883361277889241007635091944657655134913"),
@@ -274,6 +276,13 @@ fn other_operations_have_their_meaning_over_the_reals() {
         ("@scale_b(0.1, 3)", "0.8"),
         ("@scale_b(0.1d32bid, 3)", "100"),
         ("@quantize(2.0d64bid / 3.0, 0.01)", "0.67"),
+        ("@reduce(1.10d64bid / 3.0 * 3.0)", "1.1"),
+        ("@log_b(7.99999999999999999999)", "2"),
+        ("@scaled_product_difference([0.5, 9.0], [0.2, 3.0])", "1.8"),
+        ("@round(f4e2m1fn, true, -2, 5, false)", "-1.25"),
+        ("@lane_distance_square_fused([0.5f32, 0.1], [0.2, 0.5], 2)", "0.25"),
+        ("@lane_norm([0.3f32, 0.4], 4)", "0.5"),
+        ("@lane_maximum([0.3f32, 0.7, 0.4], 2)", "0.7"),
         ("@to_f8e4m3(0.1)", "0.1"),
         ("@to_d32dpd(0.1f16)", "0.1"),
         ("@inv(0.4ddqd)", "2.5"),

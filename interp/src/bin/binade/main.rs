@@ -1,131 +1,25 @@
 //! The `binade` command.
 
+mod arguments;
 mod terminal;
 
 use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
+use arguments::{Cli, Command, ErrorFormat, Interactive, Source};
 use binade_interp::repl::{Lines, Repl, Status, explanation};
 use binade_interp::why::Recorder;
 use binade_interp::{
-    Disk, Engine, Loader, Options, Outcome, Preview, Program, Rejection, Style, Target, Trap,
-    limits,
+    Disk, Loader, Options, Outcome, Preview, Program, Rejection, Style, Trap, limits,
 };
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use clap_complete::Shell;
+use clap::{CommandFactory, Parser};
 use rustyline::error::ReadlineError;
 
 const REJECTED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 /// What a shell reports for a program that a closed pipe has ended: 128 and the number of SIGPIPE.
 const PIPE_CLOSED: u8 = 141;
-
-/// The reference interpreter of the Binade specification.
-#[derive(Parser)]
-#[command(
-    name = "binade",
-    version,
-    after_help = "\
-Examples:
-  binade repl
-  binade eval ':why 0.1 + 0.2 == 0.3'
-  binade run sum.rue --engine soft
-  binade run sum.rue --trace
-  binade check sum.rue --error-format json
-  binade explain E0206
-  binade explain 3.12:7"
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Try things out, and ask why they give what they do. Piped lines are answered in plain text.
-    #[command(after_help = "\
-Examples:
-  binade repl
-  binade repl --strict < session.txt")]
-    Repl(Interactive),
-    /// Answer one line as the REPL would. The exit status is 1 if it is rejected, or 101 on a trap.
-    #[command(after_help = "\
-Examples:
-  binade eval '1.0 / 3.0'
-  binade eval ':bits 0.1f16'
-  binade eval 'let big = 1e16' ':why (big + 1.0) - big'")]
-    Eval {
-        /// An expression, statements or a command.
-        #[arg(value_name = "EXPR", allow_hyphen_values = true)]
-        first: String,
-        /// More, which are answered in turn until one fails.
-        #[arg(value_name = "MORE")]
-        rest: Vec<String>,
-        #[command(flatten)]
-        settings: Interactive,
-    },
-    /// Check a program and run it. The exit status is the program's, 1 if it is rejected, or 101 on a trap.
-    #[command(after_help = "\
-Examples:
-  binade run sum.rue --engine soft --target aarch64
-  binade run half.rue --preview formats --trace")]
-    Run {
-        #[command(flatten)]
-        source: Source,
-        #[command(flatten)]
-        machine: Machine,
-        /// Afterwards, explain on stderr each float that was printed: its true value, its error, and
-        /// the steps that caused that.
-        #[arg(long)]
-        trace: bool,
-    },
-    /// Check a program without running it. The exit status is 1 if it is rejected.
-    Check(Source),
-    /// Print an error's page, a clause or a section of the book.
-    Explain {
-        /// For example E0206, 3.12:7 or 3.12.
-        topic: String,
-    },
-    /// Print a script that makes a shell complete binade's commands and options.
-    #[command(after_help = "\
-Examples:
-  source <(binade completions bash)
-  binade completions fish > ~/.config/fish/completions/binade.fish")]
-    Completions {
-        /// The shell.
-        shell: Shell,
-    },
-}
-
-#[derive(Args)]
-struct Machine {
-    /// How floats are computed. The bits are the same either way.
-    #[arg(long, default_value_t)]
-    engine: Engine,
-    /// The machine whose NaNs the program sees.
-    #[arg(long, default_value_t)]
-    target: Target,
-}
-
-impl Machine {
-    fn options(&self) -> Options {
-        Options { engine: self.engine, target: self.target, step_limit: None }
-    }
-}
-
-#[derive(Args)]
-struct Interactive {
-    #[command(flatten)]
-    machine: Machine,
-    /// Accept only Rue, without the formats preview.
-    #[arg(long)]
-    strict: bool,
-    /// The formats preview is on here already.
-    #[arg(long, hide = true, conflicts_with = "strict")]
-    preview: Option<Preview>,
-}
 
 impl Interactive {
     fn start(&self) -> Repl<'static> {
@@ -135,18 +29,6 @@ impl Interactive {
             if self.strict { Preview::Off } else { self.preview.unwrap_or(Preview::Formats) };
         repl
     }
-}
-
-#[derive(Args)]
-struct Source {
-    /// The program's root file.
-    file: PathBuf,
-    /// Accept a feature that goes beyond Rue.
-    #[arg(long, value_name = "FEATURE")]
-    preview: Option<Preview>,
-    /// How errors are written to stderr.
-    #[arg(long, value_enum, default_value = "text")]
-    error_format: ErrorFormat,
 }
 
 impl Source {
@@ -169,12 +51,6 @@ impl Source {
     fn program(&self) -> Result<Program, u8> {
         self.compiled(|bytes, preview| Program::compile_with(&self.file, bytes, &Disk, preview))
     }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ErrorFormat {
-    Text,
-    Json,
 }
 
 /// Writes to stderr, without colours unless it is a terminal, and gives `status`.

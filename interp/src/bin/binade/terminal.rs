@@ -73,8 +73,12 @@ impl Validator for Assistant<'_, '_> {
 /// Reads and answers entries until the user leaves, and gives the exit status.
 pub fn converse(repl: Repl) -> rustyline::Result<u8> {
     let interrupt = repl.interrupt();
-    ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed))
-        .map_err(io::Error::other)?;
+    let stop = move || {
+        // The terminal has echoed `^C`, with no line end.
+        let _ = writeln!(io::stderr());
+        interrupt.store(true, Ordering::Relaxed);
+    };
+    ctrlc::set_handler(stop).map_err(io::Error::other)?;
     let config = Config::builder()
         .auto_add_history(true)
         .max_history_size(HISTORY_ENTRIES)?
