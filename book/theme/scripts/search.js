@@ -8,6 +8,28 @@ const RESULTS_SHOWN = 40;
 /** The characters of an entry's text that are shown, and those of them before the first match. */
 const [SNIPPET, LEAD] = [190, 50];
 
+/** What the book calls things that have other names elsewhere. @type {[RegExp, string][]} */
+const SYNONYMS = [
+  [/banker'?s rounding|round half (to )?even/, "12:2"],
+  [/\bdecimal(32|64|128)\b/, "d$1bid"],
+  [/\bdenormals?\b/, "subnormal"],
+  [/\bfma\b/, "mul_add"],
+  [/\bfmod\b/, "truncated_remainder"],
+  [/half precision/, "binary16"],
+  [/\bldexp\b/, "scale_b"],
+  [/\bmantissa\b/, "fraction"],
+  [/\bnextafter\b/, "next_up"],
+  [/\brint\b/, "round_to_integral"],
+  [/signalling/, "signaling"],
+];
+
+/** What to look for. An id is picked out of a line that is pasted from a diagnostic or a report. @param {string} typed */
+function queryOf(typed) {
+  const plain = typed.toLowerCase().replace(/^\s*§/, "").trim();
+  const text = SYNONYMS.reduce((text, [theirs, ours]) => text.replace(theirs, ours), plain);
+  return text.match(/\be\d{4}\b|\b(\d+|[a-z])(\.\d+[a-z]?)?:\d+[a-z]?\b/)?.[0] ?? text;
+}
+
 /** @type {() => Promise<Entry[]>} */
 const index = once(async () => (await load("search.json")).json());
 
@@ -34,9 +56,9 @@ function score({ id, title, text, names, operations }, query, patterns) {
   return total + (id.includes(":") ? 1 : 0);
 }
 
-/** @param {string} text @param {RegExp} pattern with one group */
-function snippet(text, pattern) {
-  const first = text.search(pattern);
+/** @param {string} text @param {string} query @param {RegExp} pattern for any of its words, with one group */
+function snippet(text, query, pattern) {
+  const first = Math.max(text.toLowerCase().indexOf(query), text.search(pattern));
   const start = first > SNIPPET - LEAD ? text.indexOf(" ", first - LEAD) + 1 : 0;
   const shown = `${start ? "…" : ""}${text.slice(start, start + SNIPPET)}${text.length > start + SNIPPET ? "…" : ""}`;
   return shown.split(pattern).map((part, index) => (index % 2 ? element("mark", {}, part) : part));
@@ -53,7 +75,7 @@ function search(query, entries) {
     .sort((a, b) => b.score - a.score);
   const links = found.slice(0, RESULTS_SHOWN).map(({ entry: { id, title, url, text } }) => {
     const heading = element("b", {}, element("code", {}, id), ` ${title}`);
-    return element("a", { href: new URL(url, root).href }, heading, ...snippet(text, any));
+    return element("a", { href: new URL(url, root).href }, heading, ...snippet(text, query, any));
   });
   return { links, total: found.length };
 }
@@ -68,7 +90,7 @@ export function startSearch() {
   async function update() {
     try {
       const entries = await index();
-      const query = input.value.toLowerCase().replace(/^\s*(§|clause\b)/, "").trim();
+      const query = queryOf(input.value);
       const { links, total } = query ? search(query, entries) : { links: [], total: 0 };
       results.replaceChildren(...links);
       status.textContent = query && `${total} found${total > links.length ? `; the best ${links.length}` : ""}`;

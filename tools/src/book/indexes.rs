@@ -60,7 +60,7 @@ pub fn coverage(coverage: &Coverage) -> String {
             continue;
         };
         markdown += &format!(
-            "<details class=\"coverage\"><summary>{} <small>{}, each with {} or more</small></summary>\n\n\
+            "<details class=\"coverage\"><summary>{} <small>{}, none with fewer than {}</small></summary>\n\n\
              | Clause | Category | Cases | Portable | Rejected | `f32` | `f64` | Compile time | Run time |\n\
              |---|---|--:|--:|--:|--:|--:|--:|--:|\n{}\n</details>\n\n",
             super::html::escape(&page.title.replace('`', "")),

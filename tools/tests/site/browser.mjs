@@ -119,6 +119,14 @@ test("a clause shows its category, its errors, the clauses that cite it and its 
     await shows(page, "figure:target figcaption", "3.12:13");
   }));
 
+test("a broken clause leads to the results, and a mark there to its witness and its command", () =>
+  visit(`${FLOATS}#3.12:21a`, async (page) => {
+    await page.locator(".clause:target a.broken").click();
+    await page.locator("tr:target .failed a").first().click();
+    await shows(page, ".witness:target", /^3\.12:21a.*expected:.*actual:/s);
+    await shows(page, ".run[open] > pre", "cargo conformance run --cc 'gcc -O2 -mfma'");
+  }));
+
 test("an endless loop can be stopped, and endless output stops itself", () =>
   visit(shared(ENDLESS), async (page) => {
     await press(page, "Run");
@@ -245,7 +253,8 @@ test("by keyboard alone: search, preview, run, and the sidebar", () =>
   visit("", async (page) => {
     for (const [query, path] of [
       ["e0206", "errors/E0206.html"],
-      ["mul_add", "#14.1:6"],
+      ["fma", "#14.1:6"],
+      ["FAIL 3.12:21a/rounded-once-f64", "#3.12:21a"],
       ["underflow gradual", "(#12:9|#3.12:23a)"],
       ["3.12:2", `${FLOATS}#3.12:2`],
       ["3.12:22", `${FLOATS}#3.12:22`],

@@ -40,6 +40,8 @@ struct Breach {
     witness: String,
     expected: String,
     actual: String,
+    /// What the report says besides of a request, whose values are in hexadecimal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     details: Vec<String>,
 }
 
@@ -79,6 +81,10 @@ impl Implementation {
         let path = crate::workspace().join("book/results/implementations.toml");
         let list = toml::from_str::<List>(&fs::read_to_string(&path)?);
         Ok(list.with_context(|| path.display().to_string())?.implementation)
+    }
+
+    fn is_library(&self) -> bool {
+        self.arguments.iter().any(|word| word == "--adapter")
     }
 
     fn path(&self) -> PathBuf {

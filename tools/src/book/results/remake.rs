@@ -1,5 +1,6 @@
 //! `cargo book results`: runs `conformance` on the listed implementations.
 
+use std::collections::BTreeSet;
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
@@ -21,7 +22,12 @@ pub fn remake(names: &[String]) -> Result<()> {
     }
     env::set_current_dir(workspace())?;
     fs::create_dir_all("target/results")?;
-    for implementation in all.iter().filter(|one| names.is_empty() || names.contains(&one.name)) {
+    let chosen = all.iter().filter(|one| names.is_empty() || names.contains(&one.name));
+    // An adapter that does not build is found before the long runs, and a shared one is built once.
+    for line in BTreeSet::from_iter(chosen.clone().flat_map(|one| &one.prepare)) {
+        shell(line)?;
+    }
+    for implementation in chosen {
         let findings = test(implementation).with_context(|| implementation.name.clone())?;
         let broken = Vec::from_iter(findings.failed.keys().map(String::as_str)).join(" ");
         println!("{}: {} judged; broken: [{broken}]", implementation.name, findings.judged);
@@ -53,7 +59,6 @@ fn report_on(implementation: &Implementation) -> Result<Report> {
 }
 
 fn test(implementation: &Implementation) -> Result<Findings> {
-    implementation.prepare.as_deref().map(shell).transpose()?;
     let version = shell(&implementation.version)?;
     let report = report_on(implementation)?;
     ensure!(!report.is_empty(), "nothing was tested");
@@ -61,7 +66,10 @@ fn test(implementation: &Implementation) -> Result<Findings> {
     let cases = report.clauses.iter().flat_map(|clause| &clause.cases);
     let judged = cases.filter(|case| matches!(case.verdict, Verdict::Passed | Verdict::Failed(_)));
     let passed = report.clauses.iter().map(|clause| (clause.id.clone(), clause.totals.passed));
-    let failed = report.clauses.iter().map(|clause| Some((clause.id.clone(), breach(clause)?)));
+    let failed = report
+        .clauses
+        .iter()
+        .map(|clause| Some((clause.id.clone(), breach(clause, implementation)?)));
     Ok(Findings {
         version,
         architecture: env::consts::ARCH.to_owned(),
@@ -72,7 +80,7 @@ fn test(implementation: &Implementation) -> Result<Findings> {
     })
 }
 
-fn breach(clause: &ClauseResults) -> Option<Breach> {
+fn breach(clause: &ClauseResults, implementation: &Implementation) -> Option<Breach> {
     let failures = clause.cases.iter().filter_map(|case| match &case.verdict {
         Verdict::Failed(failure) => Some((case, failure)),
         _ => None,
@@ -84,6 +92,6 @@ fn breach(clause: &ClauseResults) -> Option<Breach> {
         witness: failure.witness.clone(),
         expected: failure.expected.clone(),
         actual: failure.actual.clone(),
-        details: failure.details.first().cloned().into_iter().collect(),
+        details: if implementation.is_library() { failure.details.clone() } else { Vec::new() },
     })
 }

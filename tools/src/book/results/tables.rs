@@ -8,9 +8,8 @@ use super::{Breach, Run};
 use crate::book::html::{count, escape, link};
 
 pub fn tables(runs: &[Run]) -> String {
-    let (libraries, compilers): (Vec<&Run>, Vec<&Run>) = runs
-        .iter()
-        .partition(|run| run.implementation.arguments.iter().any(|word| word == "--adapter"));
+    let (libraries, compilers): (Vec<&Run>, Vec<&Run>) =
+        runs.iter().partition(|run| run.implementation.is_library());
     let mut anchored = BTreeSet::new();
     format!(
         "## C compilers\n\n{}\n\n## Libraries\n\n{}\n\n{}## Versions, commands and witnesses\n\n{}",
@@ -126,8 +125,10 @@ fn witnesses(Run { implementation, findings }: &Run) -> String {
         implementation.prepare.iter().chain([&run]).map(String::as_str).collect();
     let witness = |id: &str| {
         let Breach { case, witness, expected, actual, details, .. } = &findings.failed[id];
-        let text =
-            format!("{witness}\n\nexpected: {expected}\nactual:   {actual}\n{}", details.concat());
+        let text = format!(
+            "{witness}\n\nexpected: {expected}\nactual:   {actual}\n{}",
+            details.join("\n")
+        );
         format!(
             "<div class=\"witness\" id=\"{name}/{}\"><p>{} <small>{}</small></p><pre>{}</pre></div>",
             escape(id),
