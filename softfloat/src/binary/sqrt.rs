@@ -104,10 +104,9 @@ impl<W: Word> Root<W> {
 }
 
 impl<W: Word> Unpacked<W> {
-    /// Returns the square root of a positive value of `precision` bits.
+    /// Returns `wanted` bits of the root of a positive value, and the radicand in [1, 4).
     #[inline(always)]
-    pub fn sqrt(self, precision: u32) -> Self {
-        let wanted = precision + 1;
+    fn root(self, wanted: u32) -> (Root<W>, W) {
         let good = match wanted {
             ..=14 => 14,
             15..=54 => 28,
@@ -127,6 +126,20 @@ impl<W: Word> Unpacked<W> {
         while W::LIMBS > 1 && root.length < wanted {
             root = root.extended(56, radicand, inverse);
         }
+        (root, radicand)
+    }
+
+    /// Returns the leading `length` bits of the root of a positive value, to within one unit.
+    #[inline(always)]
+    pub fn rough_sqrt(self, length: u32) -> W {
+        self.root(length).0.value
+    }
+
+    /// Returns the square root of a positive value of `precision` bits.
+    #[inline(always)]
+    pub fn sqrt(self, precision: u32) -> Self {
+        let wanted = precision + 1;
+        let (root, radicand) = self.root(wanted);
         let target = match (2 * wanted).checked_sub(W::BITS) {
             Some(shift) => radicand << shift,
             None => radicand >> (W::BITS - 2 * wanted),

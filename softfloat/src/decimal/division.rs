@@ -94,9 +94,10 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let (factor, exponent) = (power::<W>(zeros), (value.exponent >> 1) - zeros as i32);
 
         // The binary root gives them to within 1/3, so the nearest integer is their floor or 1 more.
-        let estimate = Unpacked::normalize(false, even, 0).sqrt(self.format().trailing_bits() + 5);
-        let places = (W::BITS - 2 - estimate.exponent as u32) % W::BITS;
-        let halves = (estimate.significand.full_product(factor) >> places).resize::<W>();
+        let (binary, length) =
+            (Unpacked::normalize(false, even, 0), self.format().trailing_bits() + 6);
+        let places = (length - 2 - (binary.exponent >> 1) as u32) % W::BITS;
+        let halves = (binary.rough_sqrt(length).full_product(factor) >> places).resize::<W>();
         let one = W::from_u64(1);
         let nearest = halves.wrapping_add(one) >> 1;
         let radicand: W = even.multiply(factor.multiply::<W, W>(factor));
