@@ -55,8 +55,9 @@ impl Source {
             }
             2 | 3 => triple[chosen] = self.value(depth, S::FORMAT.qmin()),
             4 | 5 => {
-                triple = [-2, -1, 0].map(|exponent| self.value(precision / 3, exponent));
-                triple[0] = triple[0] * triple[1];
+                let short = |exponent| self.value::<S, W>(precision / 3, exponent);
+                let [a, b, c] = [-2, -1, 0].map(short);
+                triple = [a * b, b, c];
             }
             6 => triple[chosen] = ["0", "-0", "inf", "nan"][self.0.usize(..4)].parse().unwrap(),
             _ => {}
