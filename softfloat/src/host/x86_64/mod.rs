@@ -140,9 +140,13 @@ pub(super) fn has_fused() -> bool {
 /// Tells whether MXCSR rounds to nearest, flushes nothing and masks every exception.
 #[inline(always)]
 pub fn is_in_default_state() -> bool {
-    let mut state = 0_u32;
-    // SAFETY: the instruction writes four bytes to `state`.
-    unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut state, options(nostack, preserves_flags)) };
+    // After a store of its own to the same place, Zen 3 can take three times as long.
+    let mut place = core::mem::MaybeUninit::<u32>::uninit();
+    // SAFETY: the instruction writes the four bytes of `place`.
+    let state = unsafe {
+        asm!("stmxcsr [{}]", in(reg) place.as_mut_ptr(), options(nostack, preserves_flags));
+        place.assume_init()
+    };
     state & 0xFFC0 == 0x1F80
 }
 
