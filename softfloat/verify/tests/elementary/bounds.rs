@@ -32,7 +32,7 @@ fn check(limbs: usize, names: &[&str], cases: u64) {
                 // A signaling operand never reaches a formula.
                 continue;
             }
-            let error = Float::with_val(64, &truth - &midpoint) / &midpoint << bits;
+            let error = (Float::with_val(64, &truth - &midpoint) / &midpoint) << bits;
             let share = error.to_f64().abs() / (radius as f64 + 0.001);
             assert!(share <= 1.0, "{request}: an error of {error:.4} units exceeds {radius}");
             (checked, nearest) = (checked + 1, nearest.max(share));

@@ -25,7 +25,7 @@ fn edge<S: BinaryStandard<W>, const W: usize>(rng: &mut Rng) -> Float<S, W> {
         2 | 3 => random(rng, 6..Float::<S, W>::EMAX.min(1023)),
         4 | 5 => Float::from_int(rng.i32(1..20)),
         6 | 7 => one - random(rng, -precision..-4),
-        _ => [one - one, one / (one - one), (-one).sqrt()][rng.usize(..3)],
+        _ => [Float::from_int(0), one / Float::from_int(0), (-one).sqrt()][rng.usize(..3)],
     }
 }
 

@@ -1,6 +1,6 @@
 //! The list of sweeps.
 
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Error, anyhow, ensure};
 use binade_softfloat::catalogue::{Call, DIRECTIONS, Format, Kind};
 use binade_softfloat::mode::direction::TowardPositive;
 use binade_softfloat::mode::{Ieee, Rounded};
