@@ -123,7 +123,7 @@ test("a broken clause leads to the results, and a mark there to its witness and 
   visit(`${FLOATS}#3.12:21a`, async (page) => {
     await page.locator(".clause:target a.broken").click();
     await page.locator("tr:target .failed a").first().click();
-    await shows(page, ".witness:target", /^3\.12:21a.*expected:.*actual:/s);
+    await shows(page, ".witness:target", /^\s*3\.12:21a.*expected:.*actual:/s);
     await shows(page, ".run[open] > pre", "cargo conformance run --cc 'gcc -O2 -mfma'");
   }));
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use binade_spec::{Clause, Reference, Spec, id_order};
+use pulldown_cmark::{Event, Parser};
 
 use super::{Breach, Run};
 use crate::book::html::{count, escape, link};
@@ -73,11 +74,15 @@ fn row(id: &str, runs: &[&Run], has_anchor: bool) -> String {
         }
     };
     let rule = Spec::embedded().clause(id).map(Clause::summary).unwrap_or_default();
+    let words = Parser::new(&rule).filter_map(|event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text.into_string()),
+        _ => None,
+    });
     format!(
         "<tr{}><th scope=\"row\"><div>{} <span>{}</span></div></th>{}</tr>",
         if has_anchor { format!(" id=\"{}\"", escape(id)) } else { String::new() },
         link("", &Reference::Clause(id.to_owned())),
-        escape(&rule.replace('`', "")),
+        escape(&words.collect::<String>()),
         runs.iter().map(cell).collect::<String>()
     )
 }
@@ -111,7 +116,8 @@ fn accuracy(runs: &[Run]) -> String {
     let ids = BTreeSet::from_iter(functions.map(|function| function.id.as_str()));
     format!(
         "## Elementary functions\n\nA number is the worst error that was seen, in units in the last \
-         place. Correct rounding to nearest keeps within 0.5.\n\n{}\n\n",
+         place. Correct rounding to nearest keeps within 0.5, so 0.500 is a miss by a hair. A ✗ is \
+         a wrong NaN, infinity or sign of zero.\n\n{}\n\n",
         table("Function", &runs, &ids.into_iter().map(row).collect::<String>())
     )
 }
