@@ -5,7 +5,7 @@ use binade_softfloat::{D64Bid, D128Bid, Env, F16, F32, F64, F80, F128, Flags, Ro
 
 use super::clauses::is_kernel;
 use super::findings::Sample;
-use super::open::values_allowed;
+use super::open::{has_nan_operand, values_allowed};
 use super::protocol::{Answer, Head, Operand, Request};
 use super::values::{encoded, first_encoding, natural, ones};
 
@@ -89,6 +89,8 @@ impl Mistake {
             {
                 None
             }
+            // A detour quiets a signaling NaN, which may change the result but is no rounding.
+            (Mistake::Via(_), ..) if has_nan_operand(request) => request.apply(env).ok(),
             (Mistake::Via(wider), ..) => compute_via(request, wider),
             (Mistake::InSequence, ..) if is_kernel(&call) => {
                 let mut request = request.clone();

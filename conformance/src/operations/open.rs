@@ -108,7 +108,7 @@ fn has_own_fused_order(request: &Request, actual: Encoded) -> bool {
     })
 }
 
-fn has_nan_operand(request: &Request) -> bool {
+pub fn has_nan_operand(request: &Request) -> bool {
     request.encodings().any(|bits| is_nan(request.head.call.format(), bits))
 }
 

@@ -70,6 +70,14 @@ fn pxfm_misrounds_a_sine() {
     assert!((0.5..0.500_001).contains(&report.accuracy("sin/f64").worst_ulps));
 }
 
+#[test]
+fn taking_a_signaling_nan_for_a_quiet_one_is_not_called_rounding_twice() {
+    let report = run(&command("pxfm"), "--operation pow --format f32 --budget 2000 pow/f32");
+    let failure = report.failure("pow/f32");
+    assert_eq!(failure.actual, "3f800000 -");
+    assert!(!failure.details.iter().any(|line| line.contains("rounds twice")), "{failure:?}");
+}
+
 /// It follows the General Decimal Arithmetic, which has no remainder if the quotient is long, and raises
 /// nothing for the logarithm of zero.
 #[test]
