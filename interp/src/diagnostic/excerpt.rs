@@ -111,13 +111,3 @@ impl SourceCode for Excerpt {
         Ok(Box::new(contents))
     }
 }
-
-#[test]
-fn an_operand_is_labelled_under_itself() {
-    let source = "fn sum(a: f32, bcd: f64) -> f32 {\n    a + bcd\n}\nfn main() {}\n";
-    let compiled = crate::Program::compile("sum.rue".as_ref(), source.into(), &crate::Disk);
-    let text = compiled.err().expect("the widths are mixed").to_string();
-    let drawing =
-        [" 2 │     a + bcd", "   ·     ┬   ─┬─", "   ·     │    ╰── f64", "   ·     ╰── f32"];
-    assert!(text.contains(&drawing.join("\n")) && text.contains("[sum.rue:2:5]"), "{text}");
-}

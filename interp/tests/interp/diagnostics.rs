@@ -157,3 +157,11 @@ fn long_lines_are_cut_and_control_characters_stay_text() {
     );
     assert!(!text("fn main() { let s: i32 = \"\x1b[2J\"; }").contains('\x1b'));
 }
+
+#[test]
+fn an_operand_is_labelled_under_itself() {
+    let text = text("fn sum(a: f32, bcd: f64) -> f32 {\n    a + bcd\n}\nfn main() {}\n");
+    let drawing =
+        [" 2 │     a + bcd", "   ·     ┬   ─┬─", "   ·     │    ╰── f64", "   ·     ╰── f32"];
+    assert!(text.contains(&drawing.join("\n")) && text.contains("[main.rue:2:5]"), "{text}");
+}

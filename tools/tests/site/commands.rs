@@ -1,8 +1,8 @@
-//! The commands and the paths that the manual shows.
+//! The commands and the paths that the README and the manual show.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 use std::{env, fs};
 
 use anyhow::Result;
@@ -42,15 +42,24 @@ fn a_build_that_requires_webassembly_says_how_to_get_it() -> Result<()> {
     Ok(())
 }
 
-/// Our own programs stand in for the reader's, and each run is cut down to one clause.
-#[test]
-#[ignore = "needs `binade` and `conformance`, which testing the workspace builds"]
-fn the_implementers_commands_pass() -> Result<()> {
+const README: &str = include_str!("../../../README.md");
+
+/// The README's blocks of code in one language.
+fn readme_blocks(language: &str) -> impl Iterator<Item = &str> {
+    README.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
+}
+
+/// Runs a line in an empty folder, in which our own programs stand in for the reader's.
+fn shell(line: &str) -> Result<Output> {
     let folder = tempfile::tempdir()?;
     let compiler = r#"[ "$2" = -o ] || exec binade run "$1"
         binade check "$1" && echo "exec binade run '$1'" > "$3" && chmod +x "$3""#;
-    let stand_ins =
-        [("my-rue", compiler), ("my-cc", r#"exec cc "$@""#), ("my-adapter", "conformance serve")];
+    let stand_ins = [
+        ("my-rue", compiler),
+        ("my-cc", r#"exec cc "$@""#),
+        ("my-adapter", "conformance serve"),
+        ("cargo", r#"exec "$@""#),
+    ];
     for (name, script) in stand_ins {
         let file = folder.path().join(name);
         fs::write(&file, format!("#!/bin/sh\n{script}\n"))?;
@@ -58,20 +67,48 @@ fn the_implementers_commands_pass() -> Result<()> {
     }
     let ours = [folder.path().to_owned(), Path::new(BOOK).with_file_name("")];
     let path = env::join_paths(ours.into_iter().chain(env::split_paths(&env::var("PATH")?)))?;
+    Ok(Command::new("sh").args(["-c", line]).current_dir(&folder).env("PATH", path).output()?)
+}
 
+/// Each run is cut down to one clause.
+#[test]
+#[ignore = "needs `binade` and `conformance`, which testing the workspace builds"]
+fn the_implementers_commands_pass() -> Result<()> {
     let mut commands = code_spans("book/src/guides")?;
+    let lines =
+        readme_blocks("sh\n").flat_map(str::lines).filter_map(|line| line.split('#').next());
+    commands.extend(lines.map(|line| line.trim_prefix("cargo ").to_owned()));
     commands.retain(|span| span.starts_with("conformance "));
-    assert!(commands.len() >= 5);
+    assert!(commands.len() >= 9);
     for command in commands {
         let scope = match command.split(' ').nth(2) {
             Some("--adapter") => "--operation div --format f16 --budget 1000",
             Some("gen") => "",
             _ => "3.12:22 --programs 0",
         };
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("{command} {scope}")]).current_dir(&folder).env("PATH", &path);
-        let output = shell.output()?;
+        let output = shell(&format!("{command} {scope}"))?;
         assert!(output.status.success() && !output.stdout.is_empty(), "{command}: {output:?}");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs `binade`, which testing the workspace builds"]
+fn the_readme_shows_what_is_printed() -> Result<()> {
+    let transcripts = readme_blocks("console\n$ ").filter_map(|block| block.split_once('\n'));
+    let programs = readme_blocks("rust\n").map(|source| {
+        let printed = source.lines().filter_map(|line| Some(line.split_once("//=> ")?.1));
+        let line = format!("cat > main.rue << 'END'\n{source}END\nbinade run main.rue");
+        (line, printed.map(|line| format!("{line}\n")).collect::<String>())
+    });
+    let shown: Vec<_> = transcripts.map(|(a, b)| (a.into(), b.into())).chain(programs).collect();
+    assert_eq!(shown.len(), 3);
+    for (line, expected) in shown {
+        let printed = String::from_utf8(shell(&format!("{line} 2>&1"))?.stdout)?;
+        match expected.strip_suffix("...\n") {
+            Some(start) => assert!(printed.starts_with(start), "{line}:\n{printed}"),
+            None => assert_eq!(printed, expected, "{line}"),
+        }
     }
     Ok(())
 }

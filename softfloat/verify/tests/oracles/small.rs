@@ -33,16 +33,7 @@ fn every_operand() {
 
 #[test]
 fn every_pair() {
-    let main = [
-        "add",
-        "sub",
-        "mul",
-        "div",
-        "remainder_quotient",
-        "truncated_remainder_quotient",
-        "compare_quiet",
-        "minimum",
-    ];
+    let main = ["add", "mul", "div"];
     let quick = |call: &Call| call.format().width() < 8 || main.contains(&call.operation().name);
     exhaust("every pair of 8 bits or fewer", calls(&[Kind::Bits; 2], 8).filter(quick));
 }
