@@ -12,7 +12,7 @@ use binade_softfloat::Env;
 use binade_softfloat::catalogue::{Call, Format, Kind};
 use binade_softfloat_verify::bench::{Mix, is_chosen, over};
 
-use crate::operands::{CALLS, COUNT, Domain, NATURAL, Operands, SLICE};
+use crate::operands::{CALLS, COUNT, Domain, FEW_CALLS, NATURAL, Operands, SLICE, SLOW};
 use crate::typed;
 
 pub const INTERFACES: [&str; 4] = ["Typed", "Run-time", "Interpreter", "Protocol"];
@@ -47,11 +47,11 @@ fn best(mut pass: impl FnMut() -> Result<f64>) -> Result<f64> {
     Ok(best)
 }
 
-fn per_call(mut all: impl FnMut() -> Result<()>) -> Result<f64> {
+fn per_call(calls: usize, mut all: impl FnMut() -> Result<()>) -> Result<f64> {
     best(|| {
         let start = Instant::now();
         all()?;
-        Ok(start.elapsed().as_secs_f64() * 1e9 / CALLS as f64)
+        Ok(start.elapsed().as_secs_f64() * 1e9 / calls as f64)
     })
 }
 
@@ -97,11 +97,12 @@ fn in_rue(call: Call) -> String {
 }
 
 fn time_call(call: Call, operands: &Operands, session: &mut Session<'_>) -> Result<[f64; 4]> {
-    let values: Vec<_> = (0..CALLS).map(|index| operands.of(call, index)).collect();
+    let calls = operands.calls();
+    let values: Vec<_> = (0..calls).map(|index| operands.of(call, index)).collect();
     let env = &black_box(Env::IEEE);
     let mut run_time = over(&values, |values| call.apply(env, values));
     let program = format!(
-        "{{ let mut i = 0; while i < {CALLS} {{ let result = {}; i += 1; }} }}",
+        "{{ let mut i = 0; while i < {calls} {{ let result = {}; i += 1; }} }}",
         in_rue(call)
     );
     let (mut requests, mut replies) = (String::new(), Vec::new());
@@ -121,8 +122,8 @@ fn time_call(call: Call, operands: &Operands, session: &mut Session<'_>) -> Resu
     Ok([
         best(|| typed::time(call, operands).context("typed.rs does not list the call"))?,
         best(|| Ok(run_time()))?,
-        per_call(|| enter(session, &program))?,
-        per_call(serve)?,
+        per_call(calls, || enter(session, &program))?,
+        per_call(calls, serve)?,
     ])
 }
 
@@ -138,8 +139,7 @@ pub fn time(filters: &[String]) -> Result<Vec<Timing>> {
         let format = calls[0].format();
         let samples = Domain::ALL.map(|domain| Operands::new(format, Mix::Normal, domain, SAMPLE));
         let samples = samples.into_iter().collect::<Result<Vec<_>>>()?;
-        let domain_of =
-            |call| (0..samples.len()).min_by_key(|&index| samples[index].invalid(call, SAMPLE));
+        let domain_of = |call| (0..samples.len()).min_by_key(|&index| samples[index].invalid(call));
         for mix in Mix::ALL {
             for (index, domain) in Domain::ALL.into_iter().enumerate() {
                 let is_due = |&&call: &&Call| {
@@ -149,11 +149,16 @@ pub fn time(filters: &[String]) -> Result<Vec<Timing>> {
                 if due.is_empty() {
                     continue;
                 }
-                let operands = Operands::new(format, mix, domain, CALLS)?;
-                let mut session = session(format, &operands)?;
+                let prepare = |calls| -> Result<_> {
+                    let operands = Operands::new(format, mix, domain, calls)?;
+                    Ok((session(format, &operands)?, operands))
+                };
+                let (mut few, mut many) = (prepare(FEW_CALLS)?, prepare(CALLS)?);
                 for &call in due {
-                    let nanoseconds = time_call(call, &operands, &mut session)
-                        .with_context(|| label(call, mix))?;
+                    let is_slow = typed::time(call, &few.1).is_some_and(|time| time > SLOW);
+                    let (session, operands) = if is_slow { &mut few } else { &mut many };
+                    let nanoseconds =
+                        time_call(call, operands, session).with_context(|| label(call, mix))?;
                     timings.push(Timing { call, mix, nanoseconds });
                 }
             }

@@ -7,6 +7,9 @@ use binade_softfloat_verify::bench::Mix;
 
 /// The calls of a cell.
 pub const CALLS: usize = 65_536;
+/// The calls of a cell that takes over [`SLOW`] nanoseconds, beside which prediction counts for little.
+pub const FEW_CALLS: usize = 4_096;
+pub const SLOW: f64 = 200.0;
 /// The values of a slice.
 pub const SLICE: usize = 8;
 /// Every count: a scale, a power, a number of places or of lanes.
@@ -79,6 +82,10 @@ impl Operands {
         Ok(operands)
     }
 
+    pub fn calls(&self) -> usize {
+        self.texts.len() - 2 * SLICE
+    }
+
     pub fn of(&self, call: Call, index: usize) -> Vec<Value<'_>> {
         let operand = |(place, kind)| match kind {
             Kind::Slice => Value::Slice(&self.encodings[index + place * SLICE..][..SLICE]),
@@ -91,12 +98,12 @@ impl Operands {
         call.operation().operands.iter().copied().enumerate().map(operand).collect()
     }
 
-    /// Counts the first calls that are invalid, and so quicker than a user's would be.
-    pub fn invalid(&self, call: Call, calls: usize) -> usize {
+    /// Counts the calls that are invalid, and so quicker than a user's would be.
+    pub fn invalid(&self, call: Call) -> usize {
         let is_invalid = |&index: &usize| {
             let outcome = call.apply(Env::IEEE, &self.of(call, index));
             outcome.is_ok_and(|outcome| outcome.flags.contains(Flags::INVALID))
         };
-        (0..calls).filter(is_invalid).count()
+        (0..self.calls()).filter(is_invalid).count()
     }
 }

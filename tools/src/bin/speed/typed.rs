@@ -103,8 +103,9 @@ fn elementary<S: ElementaryStandard<W>, const W: usize, M: Mode>(
         exp_with exp2_with exp10_with expm1_with exp2m1_with exp10m1_with log_with log2_with log10_with
         logp1_with log2p1_with log10p1_with sinh_with cosh_with tanh_with asinh_with acosh_with
         atanh_with sin_with cos_with tan_with sin_pi_with cos_pi_with tan_pi_with asin_with acos_with
-        atan_with asin_pi_with acos_pi_with atan_pi_with => (x[0], env),
-        atan2_with atan2_pi_with pow_with powr_with => (x[0], x[1], env),
+        atan_with asin_pi_with acos_pi_with atan_pi_with reciprocal_sqrt_with => (x[0], env),
+        atan2_with atan2_pi_with pow_with powr_with hypot_with => (x[0], x[1], env),
+        pown_with rootn_with compound_with => (x[0], black_box(COUNT), env),
     );
     shared(cell)
 }
@@ -115,9 +116,7 @@ fn binary<S: BinaryStandard<W> + ElementaryStandard<W>, const W: usize, M: Mode>
     let env = cell.env;
     methods!(cell, |x|
         remainder_quotient_with truncated_remainder_quotient_with augmented_add_with
-        augmented_sub_with augmented_mul_with hypot_with => (x[0], x[1], env),
-        reciprocal_sqrt_with => (x[0], env),
-        pown_with rootn_with compound_with => (x[0], black_box(COUNT), env),
+        augmented_sub_with augmented_mul_with => (x[0], x[1], env),
         sum_with sum_square_with sum_abs_with scaled_product_with => (&x[..SLICE], env),
         dot_with scaled_product_sum_with scaled_product_difference_with => (&x[..SLICE], &x[SLICE..], env),
     );
@@ -137,6 +136,20 @@ fn decimal<S: DecimalStandard<W> + ElementaryStandard<W>, const W: usize, M: Mod
         same_quantum => (x[0], x[1]),
     );
     elementary(cell)
+}
+
+/// Adds the methods that a decimal type has only at a known width.
+macro_rules! decimal {
+    ($cell:expr) => {{
+        let cell = $cell;
+        match cell.name.as_str() {
+            "remainder_quotient" => cell.time(|x| x[0].remainder_quotient_with(x[1], cell.env)),
+            "truncated_remainder_quotient" => {
+                cell.time(|x| x[0].truncated_remainder_quotient_with(x[1], cell.env))
+            }
+            _ => decimal(cell),
+        }
+    }};
 }
 
 fn single(cell: &Cell<'_, F32>) -> Option<f64> {
@@ -188,8 +201,8 @@ pub fn time(call: Call, operands: &Operands) -> Option<f64> {
         "f32" => single(&Cell::new(call, operands, F32::from_bits)),
         "f64" => binary(&Cell::new(call, operands, F64::from_bits)),
         "f128" => binary(&Cell::new(call, operands, F128::from_bits)),
-        "d64bid" => decimal(&Cell::new(call, operands, D64Bid::from_bits)),
-        "d128dpd" => decimal(&Cell::new(call, operands, D128Dpd::from_bits)),
+        "d64bid" => decimal!(&Cell::new(call, operands, D64Bid::from_bits)),
+        "d128dpd" => decimal!(&Cell::new(call, operands, D128Dpd::from_bits)),
         "ddgcc" => shared(&Cell::new(call, operands, DoubleDouble::<Gcc>::from_bits)),
         "ddqd" => quad_double(&Cell::new(call, operands, DoubleDouble::<Qd>::from_bits)),
         "i64" => integer(&Cell::new(call, operands, u64::cast_signed)),
