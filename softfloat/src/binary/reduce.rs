@@ -26,27 +26,30 @@ pub struct Pairs<'a, W> {
     pub get: &'a dyn Fn(usize) -> [W; 2],
 }
 
-const WINDOW_LIMBS: usize = 72;
-type Total = Limbs<WINDOW_LIMBS>;
+/// The limbs of a window that can move, and of a quicker one for terms that all lie within it.
+const LONG: usize = 72;
+const SHORT: usize = 8;
 
 /// Fewer than 2^64 terms add up to less than 2^`CARRIES` times the largest, with two bits to spare.
 const CARRIES: i32 = 66;
 
 /// The part of a sum from 2^`floor` up.
-struct Window {
+struct Window<const N: usize> {
     /// Two's complement, in units of 2^`floor`.
-    total: Total,
+    total: Limbs<N>,
     floor: i32,
     /// Every bit that has not been added is below 2^`rest`, which is at most `floor`.
     rest: Option<i32>,
 }
 
-impl Window {
+impl<const N: usize> Window<N> {
+    const BITS: u32 = Limbs::<N>::BITS;
+
     /// Returns the sign and the magnitude of the total, and its length in bits.
-    fn split(&self) -> (bool, Total, i32) {
-        let negative = self.total.has_bit(Total::BITS - 1);
+    fn split(&self) -> (bool, Limbs<N>, i32) {
+        let negative = self.total.has_bit(Self::BITS - 1);
         let magnitude = self.total.negate_if(negative);
-        (negative, magnitude, (Total::BITS - magnitude.leading_zeros()) as i32)
+        (negative, magnitude, (Self::BITS - magnitude.leading_zeros()) as i32)
     }
 
     /// Moves down until what has not been added is below 2^-`lead` of the total.
@@ -57,7 +60,7 @@ impl Window {
             if length > 0 && top - lead > rest + CARRIES {
                 return;
             }
-            let floor = top + CARRIES - Total::BITS as i32;
+            let floor = top + CARRIES - Self::BITS as i32;
             if length > 0 {
                 self.total = self.total << (self.floor - floor) as u32;
             }
@@ -68,7 +71,7 @@ impl Window {
 
     /// Adds the bits of each term that lie from the floor up to, but not at, 2^`ceiling`.
     fn gather<U: Uint>(&mut self, ceiling: i32, terms: impl Iterator<Item = Unpacked<U>>) {
-        let mut columns = [0_i128; WINDOW_LIMBS + 1];
+        let mut columns = [0_i128; N];
         for term in terms {
             for (index, &limb) in term.significand.to_limbs().as_ref().iter().enumerate() {
                 let place = term.exponent + 1 - U::BITS as i32 + 64 * index as i32;
@@ -97,12 +100,12 @@ impl Window {
 }
 
 /// Returns a value that rounds as the sum of terms below 2^`ceiling` does, unless that sum is zero.
-fn exact_sum<W: Word>(
+fn exact_sum<W: Word, const N: usize>(
     ceiling: i32,
     terms: &(impl Iterator<Item = Unpacked<W::Wide>> + Clone),
 ) -> Option<Unpacked<W>> {
     let places = W::BITS as i32 - 4;
-    let mut window = Window { total: Total::ZERO, floor: ceiling, rest: Some(ceiling) };
+    let mut window = Window { total: Limbs::<N>::ZERO, floor: ceiling, rest: Some(ceiling) };
     window.refine(places + 1, terms);
     let (negative, magnitude, length) = window.split();
     if length == 0 {
@@ -112,7 +115,7 @@ fn exact_sum<W: Word>(
     // units, so only the sign of that is needed.
     let cut = (length - places).max(0) as u32;
     let head =
-        if cut == 0 { magnitude } else { magnitude.wrapping_add(Total::bit(cut - 1)) >> cut };
+        if cut == 0 { magnitude } else { magnitude.wrapping_add(Limbs::<N>::bit(cut - 1)) >> cut };
     let value = Unpacked::<W>::normalize(negative, head.resize(), window.floor + cut as i32);
     window.total = window.total.wrapping_sub((head << cut).negate_if(negative));
     window.refine(0, terms);
@@ -155,14 +158,17 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
     }
 
     pub fn sum(self, term: Term, pairs: &Pairs<'_, W>, env: &Env) -> Outcome<L> {
-        let (mut seen, mut invalid, mut ceiling) = (Screening::NEW, false, None);
+        let (mut seen, mut invalid, mut exponents) = (Screening::NEW, false, None);
         // Which signs the zero terms and the infinite terms have.
         let (mut zeros, mut infinities) = ([false; 2], [false; 2]);
         for index in 0..pairs.count {
             match self.term(term, (pairs.get)(index), &mut seen, env) {
                 None => invalid = true,
                 Some(Zero(negative)) => zeros[usize::from(negative)] = true,
-                Some(Finite(value)) => ceiling = ceiling.max(Some(value.exponent + 1)),
+                Some(Finite(Unpacked { exponent, .. })) => {
+                    let (least, most) = exponents.unwrap_or((exponent, exponent));
+                    exponents = Some((least.min(exponent), most.max(exponent)));
+                }
                 Some(Infinite(negative)) => infinities[usize::from(negative)] = true,
             }
         }
@@ -177,10 +183,18 @@ impl<L: Layout<Word = W>, W: Word> Engine<L> {
         let (bits, flags) = if !seen.is_clean() && !outweighs_nan {
             self.nan(self.propagated(&seen, env))
         } else {
-            let number = match (infinities, ceiling, zeros) {
+            let number = match (infinities, exponents, zeros) {
                 ([true, true], ..) => None,
                 ([true, _] | [_, true], ..) => Some(Infinite(infinities[1])),
-                (_, Some(ceiling), _) => Some(Number::from_sum(exact_sum(ceiling, &terms), env)),
+                (_, Some((least, most)), _) => {
+                    let room = (64 * SHORT) as i32 - CARRIES - W::Wide::BITS as i32;
+                    let sum = if room >= 0 && most - least <= room {
+                        exact_sum::<W, SHORT>(most + 1, &terms)
+                    } else {
+                        exact_sum::<W, LONG>(most + 1, &terms)
+                    };
+                    Some(Number::from_sum(sum, env))
+                }
                 (_, None, [true, true]) => Some(Number::from_sum(None, env)),
                 (_, None, [_, negative]) => Some(Zero(negative)),
             };

@@ -47,14 +47,17 @@ macro_rules! with_engine {
 }
 pub(super) use with_engine;
 
+#[inline(always)]
 pub(super) fn bits(word: impl Uint) -> Value<'static> {
     Value::Bits(Encoded::from_word(word))
 }
 
+#[inline(always)]
 pub(super) fn single((word, flags): (impl Uint, Flags)) -> Outcome {
     Outcome::new([bits(word)], flags)
 }
 
+#[inline(always)]
 pub(super) fn plain(value: Value<'static>) -> Outcome {
     Outcome::new([value], Flags::NONE)
 }
@@ -70,11 +73,11 @@ pub(super) struct Operands<'a> {
 }
 
 impl Call {
-    fn sort<'a>(&self, values: &[Value<'a>]) -> Result<Operands<'a>, Error> {
+    fn sort<'a>(&self, values: &[Value<'a>], operands: &mut Operands<'a>) -> Result<(), Error> {
         if !values.iter().map(Value::kind).eq(self.operation.operands.iter().copied()) {
             return Err(Error::Operands);
         }
-        let (mut operands, width) = (Operands::default(), self.format.width());
+        let width = self.format.width();
         for (index, value) in values.iter().enumerate() {
             match *value {
                 Value::Bits(bits) if bits.fits(width) => operands.encodings[index] = bits,
@@ -88,11 +91,7 @@ impl Call {
                 _ => return Err(Error::Encoding),
             }
         }
-        if operands.slices[0].len() == operands.slices[1].len() {
-            Ok(operands)
-        } else {
-            Err(Error::Lengths)
-        }
+        (operands.slices[0].len() == operands.slices[1].len()).ok_or(Error::Lengths)
     }
 
     pub(super) fn run(
@@ -101,7 +100,8 @@ impl Call {
         may_use_host: bool,
         values: &[Value<'_>],
     ) -> Result<Outcome, Error> {
-        let operands = &self.sort(values)?;
+        let operands = &mut Operands::default();
+        self.sort(values, operands)?;
         match (self.operation.entry, &self.format) {
             (Entry::Convert, _) => self.convert(&operands.encodings[0], env),
             (Entry::Arithmetic(operation), Format::Binary(format)) if may_use_host => {

@@ -217,9 +217,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// An outcome is some 400 bytes, most of them unused. In line, only the rest is written.
+    #[inline(always)]
     pub(super) fn new<const N: usize>(results: [Value<'static>; N], flags: Flags) -> Self {
-        let mut values = [Value::Truth(false); 4];
-        values[..N].copy_from_slice(&results);
+        const { assert!(N <= 4) };
+        let value = |index| results.get(index).copied().unwrap_or(Value::Truth(false));
+        let values = [value(0), value(1), value(2), value(3)];
         Self { values, count: N, flags }
     }
 
