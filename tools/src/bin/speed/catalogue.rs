@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use binade_conformance::operations::Server;
 use binade_interp::{Disk, Preview, Session};
 use binade_softfloat::Env;
-use binade_softfloat::catalogue::{Call, Format, Kind};
+use binade_softfloat::catalogue::{Call, Format, Kind, Outcome, Value};
 use binade_softfloat_verify::bench::{Mix, is_chosen, over};
 
 use crate::operands::{CALLS, COUNT, Domain, FEW_CALLS, NATURAL, Operands, SLICE, SLOW};
@@ -100,7 +100,15 @@ fn time_call(call: Call, operands: &Operands, session: &mut Session<'_>) -> Resu
     let calls = operands.calls();
     let values: Vec<_> = (0..calls).map(|index| operands.of(call, index)).collect();
     let env = &black_box(Env::IEEE);
-    let mut run_time = over(&values, |values| call.apply(env, values));
+    let mut text = String::new();
+    let mut run_time = over(&values, |values| {
+        let outcome = call.apply(env, values);
+        // Text is worked out only when it is displayed.
+        if let Ok([Value::Printed(printed)]) = black_box(&outcome).as_ref().map(Outcome::values) {
+            text.clear();
+            write!(black_box(&mut text), "{printed}").expect("a float can be displayed");
+        }
+    });
     let program = format!(
         "{{ let mut i = 0; while i < {calls} {{ let result = {}; i += 1; }} }}",
         in_rue(call)

@@ -105,7 +105,7 @@ pub fn time(table: &mut Table) -> Result<()> {
     if table.wants(ADAPTER, Mix::Normal, "serve") {
         let mut run = Command::new(sibling("conformance"));
         run.current_dir(sibling("")).args(["run", "--adapter", "./conformance serve"]);
-        let [(time, report)] = race([run], 1)?;
+        let [(time, report)] = race([run], RUNS)?;
         let requests = requests(&report).context("the report does not count its requests")?;
         table.record(ADAPTER, Mix::Normal, "serve", time / requests, 1000.0);
     }
@@ -118,8 +118,8 @@ fn python(program: &str, code: &str) -> Command {
     command
 }
 
-/// The number that a report puts before the word `requests`.
+/// The number of requests that a report states.
 fn requests(report: &str) -> Option<f64> {
-    let (before, _) = report.split_once(" requests")?;
-    before.split_whitespace().next_back()?.replace(',', "").parse().ok()
+    let (before, _) = report.split_once(" programs and requests")?;
+    before.split_whitespace().next_back()?.parse().ok()
 }
