@@ -27,7 +27,7 @@ pub fn highest_level() -> VectorLevel {
 /// Evidence that this thread's unit is in its default state, and has a level.
 #[derive(Clone, Copy)]
 pub struct VectorHost(
-    #[cfg_attr(target_arch = "aarch64", expect(dead_code))] VectorLevel,
+    #[allow(dead_code, reason = "some builds have one level")] VectorLevel,
     HostToken,
 );
 

@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 def best_time(source: NDArray[Any], target: NDArray[Any]) -> float:
     """Returns the least time of a conversion into an array that exists already."""
-    times = timeit.repeat(lambda: np.copyto(target, source, "unsafe"), number=1, repeat=50)
+    times = timeit.repeat(
+        lambda: np.copyto(target, source, "unsafe"), number=1, repeat=50
+    )
     return min(times) * 1e9 / len(source)
 
 
