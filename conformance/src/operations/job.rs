@@ -41,10 +41,8 @@ pub fn wanted_clauses(cell: &Cell, session: &Session) -> Vec<&'static str> {
         let id = entry_id(cell, clause);
         // The chapter of a family names the whole of each of its operations.
         let topics = [clause, if clause == own { cell.call.operation().clause } else { clause }];
-        match session.asks_for(&id) {
-            true => session.wants(&id, &topics),
-            false => !session.asks_for(&cell.id) && session.wants(&cell.id, &topics),
-        }
+        // A filter that names the cell takes all its clauses, so that no wrong reply goes unreported.
+        session.wants(if session.asks_for(&id) { &id } else { &cell.id }, &topics)
     };
     [own].into_iter().chain(shared_clauses(&cell.call)).filter(is_wanted).collect()
 }

@@ -73,7 +73,8 @@ fn pxfm_misrounds_a_sine() {
 #[test]
 fn taking_a_signaling_nan_for_a_quiet_one_is_not_called_rounding_twice() {
     let report = run(&command("pxfm"), "--operation pow --format f32 --budget 2000 pow/f32");
-    let failure = report.failure("pow/f32");
+    // The filter names the cell, and so its failures under any clause.
+    let failure = report.failure("pow/f32/13:2");
     assert_eq!(failure.actual, "3f800000 -");
     assert!(!failure.details.iter().any(|line| line.contains("rounds twice")), "{failure:?}");
 }
