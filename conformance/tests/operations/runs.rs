@@ -76,20 +76,22 @@ fn each_cell_says_how_thoroughly_it_was_tested() {
 }
 
 #[test]
-fn an_id_reruns_just_its_entry() {
-    let options = "--operation to_f8e4m3fn --format f32 --budget 5000";
-    let report = run(&command("e4m3-overflow-policy"), options);
-    for entry in report.failed().into_iter().chain([report.entry("to_f8e4m3fn/f32")]) {
-        let again = run(&command("e4m3-overflow-policy"), &format!("{options} {}", entry.id));
-        assert_eq!(
-            again
-                .0
-                .iter()
-                .map(|entry| (&entry.id, &entry.clause, &entry.verdict))
-                .collect::<Vec<_>>(),
-            [(&entry.id, &entry.clause, &entry.verdict)]
-        );
+fn an_id_reruns_its_entry_and_a_cell_all_of_them() {
+    let (options, cell) = ("--operation to_f8e4m3fn --format f32 --budget 5000", "to_f8e4m3fn/f32");
+    let verdicts = |filter: &str| {
+        let report = run(&command("e4m3-overflow-policy"), &format!("{options} {filter}"));
+        let entries = report.0.into_iter().map(|entry| (entry.id, (entry.clause, entry.verdict)));
+        entries.collect::<std::collections::BTreeMap<_, _>>()
+    };
+    let mut all = verdicts("");
+    for (id, outcome) in
+        all.iter().filter(|(_, (_, verdict))| matches!(verdict, Verdict::Failed(_)))
+    {
+        assert_eq!(Vec::from_iter(&verdicts(id)), [(id, outcome)]);
     }
+    all.retain(|id, _| id.starts_with(cell));
+    assert!(all.len() > 1);
+    assert_eq!(verdicts(cell), all);
 }
 
 #[test]
